@@ -1,0 +1,74 @@
+"""A judged run: all that a renderer shows."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from harness.runs.model import Difference, Direction, Run
+
+Verdict = Literal[
+    "failed",
+    "output-changed",
+    "regressed",
+    "inconclusive",
+    "broken",
+    "removed",
+    "improved",
+    "added",
+    "unchanged",
+    "unsupported",
+]
+BLOCKING: tuple[Verdict, ...] = ("failed", "output-changed", "regressed")
+
+
+class Row(Struct, kw_only=True):
+    """One case and metric. A figure that was not measured is None."""
+
+    name: str
+    metric: str
+    unit: str
+    base: float | None = None
+    head: float | None = None
+    ratio: float | None = None  # head / base; None for growth from zero
+    interval: tuple[float, float] | None = None
+    samples: tuple[int, int] = (0, 0)
+    verdict: Verdict
+    better: Direction = "lower"
+    threshold: float | None = None
+    spread: tuple[float | None, float | None] = (None, None)  # relative, shown as ±
+    throughput: tuple[float, float] | None = None  # per second
+    throughput_unit: str = ""  # "byte" or "token"
+    could_hide: float | None = None  # inconclusive: the largest worsening not ruled out, as a fraction
+    suspect: bool = False
+    unreached: bool = False  # inconclusive because the budget ended before the case ran
+    accepted: bool = False  # blocking, but intended
+    p_value: float | None = None
+    round_ratios: list[float] = []
+    detail: str = ""  # a traceback, build log or reason
+    difference: Difference | None = None
+
+
+class StretchChange(Struct, kw_only=True):
+    start: int
+    stop: int
+    excerpt: str
+    ratio: float
+    share: float  # of base's time
+
+
+class CaseDetail(Struct, kw_only=True):
+    stretches: list[StretchChange] = []  # in input order
+    worst_stretches: list[StretchChange] = []  # those that gained the most time
+    commands: dict[str, str] = {}  # shell-quoted: "reproduce", and for a flagged case "explain" and "bisect"
+
+
+class Comparison(Struct, kw_only=True):
+    run: Run
+    verdict: Verdict
+    exit_status: int
+    headline: str
+    rows: list[Row]  # worst first
+    geomeans: dict[str, float] = {}  # metric -> ratio, over the cases that both sides have
+    details: dict[str, CaseDetail] = {}
+    noise: float | None = None  # the median spread of a round's ratio
+    notes: list[str] = []

@@ -1,0 +1,1 @@
+"""The stored run: what was measured, and its files."""

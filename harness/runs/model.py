@@ -1,0 +1,117 @@
+"""What a run holds, whether the harness measured it or read it from another tool's file.
+
+Every per-side list is in the order of `Run.sides`; the first side is the base.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+FORMAT = 1
+
+TIME = "time"
+CPU = "cpu"
+PEAK_MEMORY = "peak-memory"
+RETAINED_MEMORY = "retained-memory"
+BYTES_ALLOCATED = "bytes-allocated"
+ALLOCATIONS = "allocations"
+OUTPUT = "output"
+
+TIMING_METRICS = (TIME, CPU)
+MEMORY_UNITS = {PEAK_MEMORY: "byte", RETAINED_MEMORY: "byte", BYTES_ALLOCATED: "byte", ALLOCATIONS: "count"}
+
+State = Literal["ok", "failed", "unsupported", "absent", "unreached"]
+Direction = Literal["lower", "higher"]
+
+
+class Side(Struct, kw_only=True):
+    label: str  # as the user typed it
+    kind: Literal["revision", "worktree", "package", "engine", "file"]
+    engine: str = ""
+    commit: str = ""
+    subject: str = ""
+    python: str = ""
+    packages: dict[str, str] = {}
+
+
+class Outcome(Struct, frozen=True):
+    """How a case went on one side. `detail` is the traceback, build log or reason."""
+
+    state: State = "ok"
+    detail: str = ""
+
+
+class Summary(Struct, frozen=True):
+    """All that a file without samples says. The bounds are None where it gives no spread."""
+
+    center: float
+    low: float | None = None
+    high: float | None = None
+    count: int | None = None
+
+
+class Series(Struct, kw_only=True):
+    """One metric of one case. In a paired run, the values at one index come from one round."""
+
+    metric: str
+    unit: str  # "second", "byte", "count", or another tool's own unit
+    values: list[list[float]]
+    summaries: list[Summary | None] = []  # empty, or one a side
+    better: Direction = "lower"
+    exact: bool = False  # Go's `assume=exact`
+    threshold: float = 0.02
+
+
+class Difference(Struct, frozen=True, kw_only=True):
+    """The first input on which the sides disagree, and what each gave, cut to the place that differs."""
+
+    input: str
+    base: str
+    head: str
+    differing: int
+    total: int
+
+
+class Stretch(Struct, kw_only=True):
+    """A part of a case's input, and the seconds that each side spent on it over all rounds."""
+
+    start: int
+    stop: int
+    excerpt: str
+    seconds: list[float]
+
+
+class Case(Struct, kw_only=True):
+    name: str
+    outcomes: list[Outcome]
+    series: list[Series] = []
+    hash: str = ""  # of the definition and data; empty for another tool's benchmarks
+    context: dict[str, str] = {}  # what tells same-named benchmarks apart, such as Go's `pkg`
+    cache: Literal["warm", "cold", ""] = ""
+    threaded: bool = False
+    work: float = 0.0  # per operation, for throughput
+    work_unit: Literal["byte", "token", ""] = ""
+    digests: list[str] = []
+    difference: Difference | None = None
+    stretches: list[Stretch] = []
+
+
+class Shard(Struct, frozen=True):
+    index: int  # from 1
+    count: int
+    plan: str  # a hash of every shard's cases, so that shards of different runs never merge
+
+
+class Run(Struct, kw_only=True):
+    format: int = FORMAT
+    paired: bool  # False: the sides were recorded separately
+    sides: list[Side]
+    cases: list[Case]
+    created: str = ""  # ISO 8601, UTC
+    seconds: float = 0.0  # spent measuring, without builds and downloads
+    machine: dict[str, str] = {}
+    notes: list[str] = []
+    planned_rows: int = 0  # over all shards: the false-alarm rate is shared among them
+    shard: Shard | None = None
+    accepted: list[str] = []  # globs of cases whose change is intended
+    options: list[str] = []  # the command-line words, besides sides and filters, that repeat a case
