@@ -1,0 +1,1 @@
+"""What users write: harness.toml, engine recipes, and quantities such as `2%`."""

@@ -1,0 +1,96 @@
+"""harness.toml, and the recipe that says how an engine is built and called."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from harness.errors import HarnessError
+from harness.settings.files import read_toml
+from harness.settings.quantities import duration, percentage
+
+CONFIG_NAME = "harness.toml"
+
+
+class Build(Struct, kw_only=True, frozen=True):
+    """How a side is made ready. Paths are relative to the folder of the file that holds them."""
+
+    install: str | None = None  # a folder that is built as a wheel and installed
+    requires: list[str] = []  # further Python requirements
+    build: str = ""  # a shell command, run once
+    dir: str = "."  # where commands run
+    env: dict[str, str] = {}
+    data: list[str] = []  # ignored files that both sides share from the checkout
+
+
+class Recipe(Build, kw_only=True, frozen=True):
+    """The `[engine]` table, or an engine folder's engine.toml."""
+
+    description: str = ""
+    name: str = ""  # take the adapter of this engine
+    adapter: str = ""
+    worker: str = ""  # a shell command that speaks the worker protocol
+    package: str = ""
+    version: str = ""
+    tools: list[str] = []  # programs that the build needs on PATH
+
+
+class Command(Build, kw_only=True, frozen=True):
+    """The `[command]` table: a project's own benchmarks."""
+
+    run: str
+    results: str = ""
+
+
+class Config(Struct, kw_only=True, frozen=True):
+    paths: list[str] = []
+    suites: list[str] = []
+    engines: list[str] = []  # folders that hold an engine.toml
+    budget: str | int | float = ""
+    python: str = ""
+    engine: Recipe | None = None
+    command: Command | None = None
+    thresholds: dict[str, str] = {}
+
+
+class Project(Struct, frozen=True):
+    """Where the command runs."""
+
+    config: Config
+    folder: Path  # what the config's paths are relative to
+    file: Path | None
+    repository: Path | None
+
+
+def find_project(config_file: Path | None = None) -> Project:
+    """The nearest harness.toml from the working directory up to the top of the checkout."""
+    here = Path.cwd().resolve()
+    lineage = [here, *here.parents]
+    repository = next((folder for folder in lineage if (folder / ".git").exists()), None)
+    searched = lineage[: lineage.index(repository or here) + 1]
+    if config_file is not None:
+        return Project(_read(config_file), searched[-1], config_file.resolve(), repository)
+    for folder in searched:
+        if (file := folder / CONFIG_NAME).exists():
+            return Project(_read(file), folder, file, repository)
+    return Project(Config(), searched[-1], None, repository)
+
+
+def _read(file: Path) -> Config:
+    config = read_toml(file, Config)
+    try:
+        if config.engine and config.command:
+            raise HarnessError("[engine] and [command] exclude each other. Remove one.")
+        if config.engine:
+            check_recipe(config.engine)
+        if config.budget != "":
+            duration(str(config.budget))
+        for threshold in config.thresholds.values():
+            percentage(threshold)
+    except HarnessError as error:
+        raise HarnessError(f"{file}: {error}") from None
+    return config
+
+
+def check_recipe(recipe: Recipe) -> None:
+    if sum(map(bool, (recipe.adapter, recipe.name, recipe.worker))) != 1:
+        raise HarnessError("an engine needs exactly one of 'adapter', 'name' and 'worker'. Set one.")

@@ -1,0 +1,1 @@
+"""Plumbing on the machine: the cache folder and child processes."""

@@ -1,0 +1,1 @@
+"""Suites, their data, and the input that each case is given."""

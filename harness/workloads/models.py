@@ -1,0 +1,70 @@
+"""The tokenizer.json behind a model's name: a standard one, a file, or a Hub id."""
+
+import json
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from harness.errors import HarnessError
+from harness.settings.files import read_text
+from harness.system.cache import entry, file_hash, key_of
+from harness.workloads import llama3
+from harness.workloads.downloads import MODEL_FILE, HubModel, download_model, sources
+
+MAX_MODEL_BYTES = 200_000_000
+_HUB_ID = re.compile(r"([\w.-]+(?:/[\w.-]+)?)(?:@([\w./-]+))?")
+
+
+def is_standard(name: str) -> bool:
+    return name == "llama3" or name in sources().models
+
+
+def model_path(name: str) -> Path:
+    if name == "llama3":
+        folder = entry("data", key_of(name, sources().wheels[name]), llama3.write_model)
+    elif name in sources().models:
+        folder = _from_hub(sources().models[name])
+    elif (path := Path(name)).exists():
+        folder = _from_file(path / MODEL_FILE if path.is_dir() else path)
+    elif not name.endswith(".json") and (match := _HUB_ID.fullmatch(name)):
+        folder = _from_hub(HubModel(match[1], match[2]))
+    else:
+        raise HarnessError(f"There is no model file {name}. Give the path of a {MODEL_FILE}, or a Hub id.")
+    return folder / MODEL_FILE
+
+
+@cache
+def model_hash(path: Path) -> str:
+    return file_hash(path)
+
+
+def vocabulary(path: Path) -> dict[str, int]:
+    vocab = _parse(path, path.read_text(encoding="utf-8"))["model"].get("vocab", {})
+    return vocab if isinstance(vocab, dict) else {token: id_ for id_, (token, _) in enumerate(vocab)}
+
+
+def _from_hub(model: HubModel) -> Path:
+    return entry("data", key_of(model), lambda folder: download_model(model, folder))
+
+
+def _from_file(path: Path) -> Path:
+    """A checked copy, so that engines never see a BOM, or a file that changes during the run."""
+    text = read_text(path, MAX_MODEL_BYTES)
+
+    def copy(folder: Path) -> None:
+        _parse(path, text)
+        (folder / MODEL_FILE).write_text(text, encoding="utf-8")
+
+    return entry("data", key_of(text), copy)
+
+
+def _parse(path: Path, text: str) -> dict[str, Any]:
+    remedy = f"Give a {MODEL_FILE}, as `Tokenizer.save` writes it."
+    try:
+        document = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise HarnessError(f"{path} is not valid JSON: {error}. {remedy}") from None
+    if not isinstance(document, dict) or not isinstance(document.get("model"), dict):
+        raise HarnessError(f"{path} has no 'model' object. {remedy}")
+    return document
