@@ -1,0 +1,1 @@
+"""Models turn one word into ids."""

@@ -1,0 +1,77 @@
+"""Unigram: of all the ways to cut a word into tokens, take the most probable (Viterbi)."""
+
+from __future__ import annotations
+
+import math
+from typing import Final
+
+from reference_tokenizer.models.model import Located, Model
+from reference_tokenizer.prefixes import ABSENT, PARTIAL, prefix_table
+
+# How much less probable an unknown character is than the rarest token, as a logarithm.
+UNKNOWN_PENALTY: Final = 10.0
+
+_NO_ID: Final = -1
+
+
+class Unigram(Model):
+    def __init__(
+        self, scored: list[tuple[str, float]], unknown_id: int | None, byte_fallback: bool = False
+    ) -> None:
+        super().__init__({token: token_id for token_id, (token, _) in enumerate(scored)})
+        # A token may be listed twice. Encoding gives its last id, but each of them decodes.
+        self.tokens = {token_id: token for token_id, (token, _) in enumerate(scored)}
+        self._scores = [score for _, score in scored]
+        self._prefixes = prefix_table(self.ids)
+        self._unknown_id = _NO_ID if unknown_id is None else unknown_id
+        self._unknown_score = min(self._scores) - UNKNOWN_PENALTY
+        self._byte_fallback = byte_fallback
+
+    def locate(self, word: str) -> list[Located]:
+        located = []
+        for token_id, start, end in self._best_path(word):
+            if token_id != self._unknown_id:
+                located.append((token_id, start, end))
+            else:
+                located += [(stand_in, start, end) for stand_in in self._stand_ins(word[start:end])]
+        return located
+
+    def _best_path(self, word: str) -> list[Located]:
+        # For each position: the score of the best path up to it, and the last token of that path.
+        best = [0.0] + [-math.inf] * len(word)
+        last_id = [_NO_ID] * len(best)
+        last_start = [0] * len(best)
+        for start in range(len(word)):
+            so_far = best[start]
+            for end in range(start + 1, len(best)):
+                token_id = self._prefixes.get(word[start:end], ABSENT)
+                if token_id > PARTIAL:
+                    score = so_far + self._scores[token_id]
+                    if score > best[end]:
+                        best[end], last_id[end], last_start[end] = score, token_id, start
+                elif end == start + 1 and so_far + self._unknown_score > best[end]:
+                    if self._unknown_id == _NO_ID:
+                        raise ValueError(f"no token for {word[start]!r}, and the model has no unknown token")
+                    best[end], last_id[end], last_start[end] = (
+                        so_far + self._unknown_score,
+                        self._unknown_id,
+                        start,
+                    )
+                if token_id == ABSENT:
+                    break
+
+        path = []
+        end = len(word)
+        while end > 0:
+            token_id, start = last_id[end], last_start[end]
+            while token_id == self._unknown_id and start > 0 and last_id[start] == token_id:
+                start = last_start[start]  # a run of unknown characters is one token
+            path.append((token_id, start, end))
+            end = start
+        path.reverse()
+        return path
+
+    def _stand_ins(self, unknown: str) -> list[int]:
+        if unknown in self.ids:
+            return [self.ids[unknown]]
+        return self.byte_ids(unknown) if self._byte_fallback else [self._unknown_id]

@@ -1,0 +1,1 @@
+"""Trainers turn word counts into a model."""

@@ -1,0 +1,1 @@
+"""Unicode as `tokenizers` knows it, whatever versions Python and `regex` carry."""
