@@ -1,0 +1,101 @@
+"""Arranges a comparison for `reports/comparison.html`."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from harness.comparison.model import CaseDetail, Comparison, Row, StretchChange
+from harness.render import wording
+from harness.render.html.case_plots import Plot, rounds_plot, stretches_plot
+from harness.render.html.forest import forest
+from harness.render.html.page import render_page
+from harness.runs.model import MEMORY_UNITS, OUTPUT, TIME, TIMING_METRICS, Case
+
+# Cases come worst first. Past this many, plots would cost more time and bytes than they are worth.
+_PLOTTED_CASES = 120
+_QUOTED_STRETCHES = 3
+
+
+@dataclass(frozen=True)
+class CaseView:
+    anchor: str
+    rows: list[Row]  # worst first
+    definition: Case | None
+    commands: dict[str, str]
+    rounds: list[tuple[Row, Plot]]
+    stretches: Plot | None
+    quoted: list[StretchChange]
+
+
+def render_html(comparison: Comparison) -> str:
+    rows = comparison.rows
+    cases = _cases(comparison)
+    faults = wording.faults(rows)
+    counts = Counter(row.verdict for row in rows)
+    return render_page(
+        "comparison.html",
+        comparison=comparison,
+        run=comparison.run,
+        counts={verdict: counts[verdict] for verdict in wording.MARKS if counts[verdict]},
+        faults=faults,
+        fault_numbers={(row.name, row.metric): n for n, group in enumerate(faults, 1) for row in group},
+        forest=forest(rows),
+        tables=_tables(rows),
+        cases=cases,
+        split_at_difference=_split_at_difference,
+    )
+
+
+def _tables(rows: list[Row]) -> dict[str, list[Row]]:
+    timing = (*TIMING_METRICS, OUTPUT)
+    tables = {
+        "Time": [row for row in rows if row.metric in timing],
+        "Throughput": [row for row in rows if row.throughput and row.metric == TIME],
+        "Memory": [row for row in rows if row.metric in MEMORY_UNITS],
+        "Other": [row for row in rows if row.metric not in (*timing, *MEMORY_UNITS)],
+    }
+    return {title: chosen for title, chosen in tables.items() if chosen}
+
+
+def _cases(comparison: Comparison) -> dict[str, CaseView]:
+    """The cases that have more to show than their lines in the tables."""
+    rows_by_case: dict[str, list[Row]] = {}
+    for row in comparison.rows:
+        rows_by_case.setdefault(row.name, []).append(row)
+    definitions = {case.name: case for case in comparison.run.cases}
+    views: dict[str, CaseView] = {}
+    for name, rows in rows_by_case.items():
+        detail = comparison.details.get(name, CaseDetail())
+        if detail.commands or detail.stretches or any(row.round_ratios or row.detail for row in rows):
+            views[name] = _case(len(views) + 1, rows, definitions.get(name), detail)
+    return views
+
+
+def _case(number: int, rows: list[Row], definition: Case | None, detail: CaseDetail) -> CaseView:
+    plotted = rows if number <= _PLOTTED_CASES else []
+    with_rounds = [row for row in plotted if row.metric == TIME or wording.is_flagged(row)]
+    timings = [row for row in plotted if row.metric in TIMING_METRICS]
+    has_stretches = bool(timings) and len(detail.stretches) > 1
+    # Where nothing slowed down, the worst stretch is only noise.
+    slowed = has_stretches and any(wording.is_flagged(row) for row in timings)
+    quoted = detail.worst_stretches[:_QUOTED_STRETCHES] if slowed else []
+    return CaseView(
+        anchor=f"case-{number}",
+        rows=rows,
+        definition=definition,
+        commands=detail.commands,
+        rounds=[(row, rounds_plot(row)) for row in with_rounds if len(row.round_ratios) > 1],
+        stretches=stretches_plot(timings[0], detail, len(quoted)) if has_stretches else None,
+        quoted=quoted,
+    )
+
+
+def _split_at_difference(text: str, other: str) -> tuple[str, str, str]:
+    """What comes before the part of `text` that differs from `other`, that part, and what follows it."""
+    start = _shared_length(text, other)
+    stop = len(text) - _shared_length(text[start:][::-1], other[start:][::-1])
+    return text[:start], text[start:stop], text[stop:]
+
+
+def _shared_length(first: str, second: str) -> int:
+    unequal = (index for index, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
+    return next(unequal, min(len(first), len(second)))

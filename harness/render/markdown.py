@@ -1,0 +1,120 @@
+"""A comparison as GitHub's Markdown, for a job summary or a comment."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+
+from harness.comparison.model import Comparison, Row
+from harness.errors import HarnessError
+from harness.render import numbers, wording
+from harness.render.markdown_text import cell, code, fenced, prose
+
+_TABLE_HEAD = (
+    "| case | metric | base | head | change | 95% interval | verdict |\n|---|---|--:|--:|--:|---|---|\n"
+)
+_SIGNS = {"Passed": "✅", "Failed": "❌", "Undecided": "⚠️"}
+_REPRODUCED_CASES = 5
+
+
+@dataclass(frozen=True)
+class _Piece:
+    """A part that is either shown whole or left out."""
+
+    section: str
+    text: str
+
+
+def render_markdown(comparison: Comparison, limit: int | None = None) -> str:
+    """`limit` is in UTF-8 bytes, so it bounds characters too. What blocks a merge is the last to go."""
+    pieces = _pieces_by_importance(comparison)
+    whole = _document(comparison, pieces, len(pieces))
+    if limit is None or len(whole.encode()) <= limit:
+        return whole
+    fitting = bisect_right(
+        range(len(pieces)), limit, key=lambda kept: len(_document(comparison, pieces, kept).encode())
+    )
+    if not fitting:
+        raise HarnessError(f"The headline alone is longer than {limit} bytes. Allow a longer report.")
+    return _document(comparison, pieces, fitting - 1)
+
+
+def _pieces_by_importance(comparison: Comparison) -> list[_Piece]:
+    rows = sorted(comparison.rows, key=lambda row: (not wording.blocks(row), not wording.is_flagged(row)))
+    flagged = [row for row in rows if wording.is_flagged(row)]
+    others = rows[len(flagged) :]
+    return [
+        *(_Piece("changes", _table_line(row)) for row in flagged),
+        *(_Piece("notes", f"> Note: {prose(note)}") for note in comparison.notes),
+        *(_Piece("evidence", text) for text in _evidence(flagged)),
+        *(_Piece("commands", text) for text in _commands(comparison, flagged)),
+        *(_Piece("changes", _table_line(row)) for row in others if row.verdict not in wording.QUIET),
+        *(_Piece("quiet", _table_line(row)) for row in others if row.verdict in wording.QUIET),
+    ]
+
+
+def _document(comparison: Comparison, pieces: list[_Piece], kept: int) -> str:
+    def section(name: str) -> list[str]:
+        return [piece.text for piece in pieces[:kept] if piece.section == name]
+
+    outcome = wording.outcome(comparison)
+    changes, quiet = section("changes"), section("quiet")
+    parts = [f"### {_SIGNS[outcome]} {outcome}: {prose(comparison.headline)}", _context(comparison)]
+    if changes:
+        parts.append(_TABLE_HEAD + "\n".join(changes))
+    parts += section("notes") + section("evidence")
+    if commands := section("commands"):
+        parts.append(_folded("Reproduce", "\n\n".join(commands)))
+    if quiet:
+        parts.append(_folded(f"Unchanged or unsupported ({len(quiet)})", _TABLE_HEAD + "\n".join(quiet)))
+    if kept < len(pieces):
+        shown = len(changes) + len(quiet)
+        parts.append(f"Cut to fit: {shown} of {len(comparison.rows)} rows. The HTML report has everything.")
+    return "\n\n".join(parts) + "\n"
+
+
+def _context(comparison: Comparison) -> str:
+    facts = [" → ".join(code(wording.side_name(side)) for side in comparison.run.sides[:2])]
+    if (geomean := comparison.geomeans.get("time")) is not None:
+        facts.append(f"geometric mean of time {numbers.change(geomean)}")
+    if comparison.noise is not None:
+        facts.append(f"noise {comparison.noise:.1%} a round")
+    return " · ".join(facts)
+
+
+def _table_line(row: Row) -> str:
+    emphasis = "**" if wording.blocks(row) else ""
+    verdict = f"{emphasis}{wording.MARKS[row.verdict]} {row.verdict}{emphasis}"
+    caveat = wording.caveat(row)
+    cells = [
+        code(row.name),
+        prose(row.metric),
+        numbers.quantity(row.base, row.unit),
+        numbers.quantity(row.head, row.unit),
+        wording.row_change(row),
+        numbers.interval(row.interval),
+        f"{verdict} ({caveat})" if caveat else verdict,
+    ]
+    return f"| {' | '.join(map(cell, cells))} |"
+
+
+def _evidence(rows: list[Row]) -> list[str]:
+    texts = []
+    for row, *alike in wording.faults(rows):
+        subject = code(row.name) + (f" and {len(alike)} more" if alike else "")
+        if difference := row.difference:
+            sides = {"input": difference.input, "base": difference.base, "head": difference.head}
+            lines = "\n".join(f"{label:5} {wording.clip(text, 400)}" for label, text in sides.items())
+            count = f"{difference.differing:,} of {difference.total:,} inputs"
+            texts.append(f"The output of {subject} differs on {count}. The first:\n\n{fenced(lines)}")
+        elif row.detail:
+            texts.append(f"{subject}: {row.verdict}\n\n{fenced(wording.tail(row.detail, 1500))}")
+    return texts
+
+
+def _commands(comparison: Comparison, rows: list[Row]) -> list[str]:
+    details = [comparison.details.get(name) for name in dict.fromkeys(row.name for row in rows)]
+    scripts = ["\n".join(detail.commands.values()) for detail in details if detail and detail.commands]
+    return [fenced(script) for script in scripts[:_REPRODUCED_CASES]]
+
+
+def _folded(summary: str, body: str) -> str:
+    return f"<details><summary>{summary}</summary>\n\n{body}\n\n</details>"

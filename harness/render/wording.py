@@ -1,0 +1,84 @@
+"""The words and marks that the page and the Markdown share."""
+
+import re
+
+from harness.comparison.model import BLOCKING, Comparison, Row, Verdict
+from harness.render import numbers
+from harness.runs.model import Side
+
+# A verdict is told by its mark and its word, so colour is never needed.
+MARKS: dict[Verdict, str] = {
+    "failed": "✕",
+    "output-changed": "≠",
+    "regressed": "▲",
+    "inconclusive": "?",
+    "broken": "!",
+    "removed": "−",
+    "improved": "▼",
+    "added": "+",
+    "unchanged": "=",
+    "unsupported": "∅",
+}
+QUIET: tuple[Verdict, ...] = ("unchanged", "unsupported")
+
+# Controls other than tab and newline, lone surrogates, and characters that reorder the text around them.
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def clip(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def tail(log: str, length: int) -> str:
+    """A traceback or a build log ends with its cause."""
+    log = log.strip()
+    return log if len(log) <= length else "…" + log[1 - length :]
+
+
+def last_line(log: str) -> str:
+    return clip(log.strip().rpartition("\n")[2], 200)
+
+
+def outcome(comparison: Comparison) -> str:
+    return {0: "Passed", 1: "Failed"}.get(comparison.exit_status, "Undecided")
+
+
+def blocks(row: Row) -> bool:
+    return row.verdict in BLOCKING and not row.accepted
+
+
+def is_flagged(row: Row) -> bool:
+    return row.verdict in BLOCKING or row.suspect
+
+
+def faults(rows: list[Row]) -> list[list[Row]]:
+    """Failures and changed outputs, grouped by cause: one failed build fails every case with one log."""
+    groups: dict[object, list[Row]] = {}
+    for row in rows:
+        if row.verdict in ("failed", "output-changed", "broken"):
+            groups.setdefault((row.verdict, row.accepted, row.detail, row.difference), []).append(row)
+    return list(groups.values())
+
+
+def side_name(side: Side) -> str:
+    """A full commit hash is shortened, and any other label stays as typed."""
+    return side.commit[:10] if side.label == side.commit else side.label
+
+
+def row_change(row: Row) -> str:
+    if row.ratio is None and row.base == 0 and row.head:
+        return "from 0"
+    return numbers.change(row.ratio)
+
+
+def caveat(row: Row) -> str:
+    """What a reader must know besides the verdict."""
+    if row.unreached:
+        return "not reached within the budget"
+    hidden = "" if row.could_hide is None else f"could hide {numbers.change(1 + row.could_hide)}"
+    parts = ["accepted" if row.accepted else "", "suspect" if row.suspect else "", hidden]
+    return ", ".join(filter(None, parts))
