@@ -1,7 +1,6 @@
 """Suites as they are declared in TOML, and the choice of cases among them."""
 
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -9,6 +8,7 @@ from msgspec import Meta, Struct, structs
 
 from harness.bundle import SUITES
 from harness.errors import HarnessError, suggestion
+from harness.runs.names import check_filters, matches, unmatched
 from harness.settings.config import Project
 from harness.settings.files import read_toml, validated
 
@@ -115,9 +115,8 @@ def select_cases(
         return {key: case for name in chosen for key, case in read_suite(files[name]).cases.items()}
 
     cases = cases_of(names or everything)
-    if filters and not suites and not model and not all(_matching(cases, glob) for glob in filters):
+    if not suites and not model and (missing := unmatched(list(cases), filters)):
         # A filter may name a case outside the suites that the config runs by default.
-        missing = [glob for glob in filters if not _matching(cases, glob)]
         cases |= {name: case for name, case in cases_of(everything).items() if matches(name, missing)}
     check_filters(list(cases), filters)
     return {
@@ -125,19 +124,3 @@ def select_cases(
         for name, case in cases.items()
         if not filters or matches(name, filters)
     }
-
-
-def matches(name: str, globs: Sequence[str]) -> bool:
-    return any(name == glob or fnmatchcase(name, glob) for glob in globs)
-
-
-def check_filters(names: Sequence[str], filters: Sequence[str]) -> None:
-    for glob in filters:
-        if not any(matches(name, [glob]) for name in names):
-            hint = suggestion(glob, names)
-            remedy = hint if len(hint) < 200 else "`harness list` shows the cases' names."
-            raise HarnessError(f"--filter '{glob}' matches no case. {remedy}")
-
-
-def _matching(cases: dict[str, Definition], glob: str) -> bool:
-    return any(matches(name, [glob]) for name in cases)

@@ -1,0 +1,54 @@
+"""The verdict on a whole comparison: one word, an exit status and one sentence."""
+
+from harness.comparison.model import BLOCKING, Row, Verdict
+from harness.runs.model import MEMORY_UNITS, TIMING_METRICS
+
+_DECIDED = ("regressed", "improved", "unchanged")
+
+
+def conclude(rows: list[Row]) -> tuple[Verdict, int, str]:
+    """`rows` come worst first."""
+    if not rows:
+        return "unchanged", 0, "Nothing to measure."
+    total = _count(rows)
+    if blocking := [row for row in rows if row.verdict in BLOCKING and not row.accepted]:
+        regressed = [row for row in blocking if row.verdict == "regressed"]
+        findings = {
+            "failed": [row for row in blocking if row.verdict == "failed"],
+            "changed output": [row for row in blocking if row.verdict == "output-changed"],
+            "got slower": [row for row in regressed if row.metric in TIMING_METRICS],
+            "got hungrier": [row for row in regressed if row.metric in MEMORY_UNITS],
+            "got worse": [row for row in regressed if row.metric not in (*TIMING_METRICS, *MEMORY_UNITS)],
+        }
+        return blocking[0].verdict, 1, f"Of {total}, {_listed(findings)}."
+
+    timings = [row for row in rows if row.metric in TIMING_METRICS] or rows
+    if suspects := [row for row in rows if row.suspect and not row.accepted]:
+        return "inconclusive", 2, f"No verdict: {_count(suspects)} may have regressed. Measure for longer."
+    if unreached := [row for row in rows if row.unreached]:
+        return "inconclusive", 2, f"No verdict: {_count(unreached)} of {_cases(rows)} did not finish."
+    if not any(row.verdict in _DECIDED for row in timings):
+        return "inconclusive", 2, "No verdict: no timing was decided."
+
+    findings = {
+        "changed as accepted": [row for row in rows if row.accepted],
+        "improved": [row for row in rows if row.verdict == "improved"],
+        "stayed inconclusive": [row for row in rows if row.verdict == "inconclusive"],
+        "failed on both sides": [row for row in rows if row.verdict == "broken"],
+    }
+    opening = f"Nothing {'else ' if findings['changed as accepted'] else ''}regressed in {total}"
+    rest = _listed(findings)
+    return "improved" if findings["improved"] else "unchanged", 0, f"{opening}{rest and '; '}{rest}."
+
+
+def _cases(rows: list[Row]) -> int:
+    return len({row.name for row in rows})
+
+
+def _count(rows: list[Row]) -> str:
+    return f"{_cases(rows)} case{'' if _cases(rows) == 1 else 's'}"
+
+
+def _listed(findings: dict[str, list[Row]]) -> str:
+    parts = [f"{_cases(rows)} {words}" for words, rows in findings.items() if rows]
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))

@@ -1,0 +1,88 @@
+"""A run's rows, in order, with the verdict on the whole."""
+
+import math
+from collections import defaultdict
+from statistics import geometric_mean, median
+from typing import get_args
+
+from harness.comparison.details import case_detail
+from harness.comparison.headline import conclude
+from harness.comparison.model import Comparison, Row, Verdict
+from harness.comparison.outcomes import LOST, outcome_row, output_row
+from harness.comparison.paired import paired_row
+from harness.runs.model import TIMING_METRICS, Run
+from harness.runs.names import matches
+from harness.stats.paired import spread
+
+_SEVERITY = {verdict: rank for rank, verdict in enumerate(get_args(Verdict))}
+
+
+def judge(run: Run) -> Comparison:
+    rows: list[Row] = []
+    measured = []
+    for case in run.cases:
+        if row := outcome_row(case, run):
+            rows.append(row)
+        else:
+            measured.append(case)
+        if row := output_row(case):
+            rows.append(row)
+    tables = []
+    if run.paired:
+        count = max(run.planned_rows, sum(len(case.series) for case in measured))
+        rows += [paired_row(case, series, count) for case in measured for series in case.series]
+    else:
+        # These need numpy, which a paired run can do without.
+        from harness.comparison.tables import benchstat_tables
+        from harness.comparison.unpaired import unpaired_rows
+
+        rows += unpaired_rows(run)
+        tables = benchstat_tables(run)
+
+    if run.accepted:
+        for row in rows:
+            row.accepted = _acceptable(row) and matches(row.name, run.accepted)
+    rows.sort(key=_worst_first)
+    verdict, exit_status, headline = conclude(rows)
+    comparison = Comparison(
+        run=run,
+        verdict=verdict,
+        exit_status=exit_status,
+        headline=headline,
+        rows=rows,
+        tables=tables,
+        geomeans=_geomeans(rows),
+        notes=list(run.notes),
+    )
+    if run.paired:
+        verdicts = defaultdict[str, set[str]](set)
+        for row in rows:
+            verdicts[row.name].add(row.verdict)
+        comparison.details = {case.name: case_detail(case, run, verdicts[case.name]) for case in run.cases}
+        timed = [
+            row.round_ratios for row in rows if row.metric in TIMING_METRICS and len(row.round_ratios) > 1
+        ]
+        comparison.noise = median(spread(ratios) or 0.0 for ratios in timed) if timed else None
+    return comparison
+
+
+def _acceptable(row: Row) -> bool:
+    """A slowdown, other output or a dropped operation can be intended. A crash cannot."""
+    return row.verdict in ("regressed", "output-changed") or row.suspect or row.detail.startswith(LOST)
+
+
+def _worst_first(row: Row) -> tuple[int, bool, float, str]:
+    worsening = math.inf if row.ratio is None else row.ratio - 1
+    if row.better == "higher":
+        worsening = -worsening
+    if row.verdict == "improved":
+        worsening = -worsening
+    return _SEVERITY[row.verdict], not row.suspect, -worsening, row.name
+
+
+def _geomeans(rows: list[Row]) -> dict[str, float]:
+    ratios = defaultdict[str, list[float]](list)
+    for row in rows:
+        if row.ratio is not None and row.ratio > 0:
+            ratios[row.metric].append(row.ratio)
+    return {metric: geometric_mean(values) for metric, values in ratios.items()}

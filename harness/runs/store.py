@@ -1,0 +1,180 @@
+"""A run on disk: manifest.json, and each side's samples in a file that pyperf opens."""
+
+import codecs
+import hashlib
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct, structs
+
+from harness.errors import HarnessError
+from harness.runs.model import FORMAT, TIME, Case, Run, Series
+from harness.system import cache
+
+MANIFEST = "manifest.json"
+MAX_FILE_BYTES = 200_000_000
+_PYPERF_UNITS = {"second": "second", "byte": "byte"}
+
+
+class _Sample(Struct):
+    values: list[float]
+
+
+class _Benchmark(Struct):
+    metadata: dict[str, str]
+    runs: list[_Sample]
+
+
+class _PyperfFile(Struct):
+    benchmarks: list[_Benchmark]
+    version: str = "1.0"
+
+
+class _Version(Struct):
+    format: int
+
+
+class _Manifest(Struct):
+    format: int
+    samples: dict[str, str]  # the SHA-256 of each side's file
+    checksum: str  # of `run`
+    run: msgspec.Raw
+
+
+def sample_files(sides: int) -> list[str]:
+    names = ["base", "head"] if sides == 2 else [f"side-{number + 1}" for number in range(sides)]
+    return [f"{name}.pyperf.json" for name in names]
+
+
+def _benchmark_name(case: Case, series: Series) -> str:
+    # pyperf strips names and refuses line breaks in them.
+    name = case.name.encode("unicode_escape").decode() if "\n" in case.name else case.name
+    return (name if series.metric == TIME else f"{name} [{series.metric}]").strip()
+
+
+def encode_run(run: Run) -> dict[str, bytes]:
+    """The files of a run, with the manifest last."""
+    files: list[dict[str, _Benchmark]] = [{} for _ in run.sides]
+    cases = []
+    for case in run.cases:
+        kept = []
+        for series in case.series:
+            name = _benchmark_name(case, series)
+            # pyperf holds only positive values, so any others stay in the manifest.
+            if all(values and min(values) > 0 for values in series.values) and name not in files[0]:
+                metadata = {"name": name, "unit": _PYPERF_UNITS.get(series.unit, "integer")}
+                for file, values in zip(files, series.values, strict=True):
+                    file[name] = _Benchmark(metadata, [_Sample([value]) for value in values])
+                series = structs.replace(series, values=[])
+            kept.append(series)
+        cases.append(structs.replace(case, series=kept))
+    contents = {
+        name: msgspec.json.encode(_PyperfFile(list(file.values())))
+        for name, file in zip(sample_files(len(files)), files, strict=True)
+        if file
+    }
+    bare = msgspec.json.encode(structs.replace(run, cases=cases))
+    hashes = {name: _hash(content) for name, content in contents.items()}
+    manifest = _Manifest(FORMAT, hashes, _hash(bare), msgspec.Raw(bare))
+    return contents | {MANIFEST: msgspec.json.encode(manifest)}
+
+
+def _hash(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def save_run(run: Run, folder: Path) -> None:
+    _write(encode_run(run), folder)
+
+
+def _write(files: dict[str, bytes], folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    staged = {folder / f".{name}.partial": folder / name for name in files}
+    try:
+        # Nothing is replaced until everything is written, in case the disk fills.
+        for partial, content in zip(staged, files.values(), strict=True):
+            partial.write_bytes(content)
+        for partial, final in staged.items():
+            partial.replace(final)
+    finally:
+        for partial in staged:
+            partial.unlink(missing_ok=True)
+
+
+def keep_run(run: Run) -> Path:
+    """Store a run in the cache, under a name of its own."""
+    files = encode_run(run)
+    stamp = "".join(filter(str.isdigit, run.created))[:14]
+    folder = cache.root() / "runs" / f"{stamp}-{_hash(files[MANIFEST])[:8]}".lstrip("-")
+    _write(files, folder)
+    return folder
+
+
+def make_room(folder: Path) -> None:
+    """Before a run is measured for `folder`: check that saving it there will work and lose nothing."""
+    folder.mkdir(parents=True, exist_ok=True)
+    if (folder / MANIFEST).exists():
+        try:
+            keep_run(load_run(folder))
+        except HarnessError:
+            raise HarnessError(
+                f"{folder / MANIFEST} exists and is not an intact run. Give --out another folder."
+            ) from None
+        # Left in place, it would pass for the result of a command that fails.
+        for name in (MANIFEST, *(path.name for path in folder.glob("*.pyperf.json"))):
+            (folder / name).unlink()
+
+
+def load_run(folder: Path) -> Run:
+    if not (folder / MANIFEST).is_file():
+        raise HarnessError(f"{folder} holds no {MANIFEST}. Give a folder that `harness compare --out` wrote.")
+    try:
+        return _decode(folder)
+    except (msgspec.MsgspecError, ValueError, KeyError, OSError, RecursionError) as error:
+        raise HarnessError(
+            f"The run in {folder} is damaged: {error}. Restore it from a copy, or measure again."
+        ) from None
+
+
+def _read(path: Path) -> bytes:
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise ValueError(f"{path.name} is over the limit of {MAX_FILE_BYTES // 10**6} MB")
+    return path.read_bytes().removeprefix(codecs.BOM_UTF8)
+
+
+def _decode(folder: Path) -> Run:
+    content = _read(folder / MANIFEST)
+    if (version := msgspec.json.decode(content, type=_Version).format) != FORMAT:
+        raise HarnessError(f"The run in {folder} has format {version}, not {FORMAT}. Upgrade the harness.")
+    manifest = msgspec.json.decode(content, type=_Manifest)
+    # Compacting first lets a manifest be pretty-printed.
+    if _hash(msgspec.json.format(manifest.run, indent=-1)) != manifest.checksum:
+        raise ValueError(f"{MANIFEST} does not match its checksum")
+    run = msgspec.json.decode(manifest.run, type=Run)
+    files = []
+    for name in sample_files(len(run.sides)) if manifest.samples else ():
+        compact = msgspec.json.format(_read(folder / name), indent=-1)
+        if _hash(compact) != manifest.samples[name]:
+            raise ValueError(f"{name} does not match its checksum")
+        benchmarks = msgspec.json.decode(compact, type=_PyperfFile).benchmarks
+        files.append({benchmark.metadata["name"]: benchmark.runs for benchmark in benchmarks})
+    for case in run.cases:
+        for series in case.series:
+            if not series.values:
+                name = _benchmark_name(case, series)
+                series.values = [
+                    [value for sample in file[name] for value in sample.values] for file in files
+                ]
+        _check_shape(case, run)
+    if not run.sides:
+        raise ValueError("it has no sides")
+    return run
+
+
+def _check_shape(case: Case, run: Run) -> None:
+    per_side = [case.outcomes, *(series.values for series in case.series)]
+    per_side += [stretch.seconds for stretch in case.stretches]
+    if any(len(entries) != len(run.sides) for entries in per_side):
+        raise ValueError(f"{case.name!r} does not have one entry for each side")
+    if run.paired and len(run.sides) == 2 and any(len(set(map(len, s.values))) > 1 for s in case.series):
+        raise ValueError(f"the rounds of {case.name!r} are not in pairs")

@@ -1,0 +1,112 @@
+"""The verdict on a sequence of paired rounds. docs/method.md gives the reasoning."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+FALSE_ALARM_RATE = 0.01  # for a whole comparison
+MARGIN = 1.5  # `unchanged` rules out this many thresholds
+# Stopping favours rounds that happen to agree, so a 95% interval is built as a 98% one.
+_INTERVAL_ALPHA = 0.02
+# No machine's rounds spread more than this, which lets a manifold change be called early.
+_WORST_SPREAD = 0.4
+
+Finding = Literal["regressed", "improved", "unchanged", "inconclusive"]
+
+
+@dataclass(frozen=True)
+class Noise:
+    """What is known about a kind of measurement before any round is run."""
+
+    floor: float  # the standard deviation of a bias that no number of rounds removes
+    min_rounds: int
+    repeatable: bool = False  # one round can show that nothing changed
+
+
+TIMING = Noise(floor=0.002, min_rounds=4)
+COUNTING = Noise(floor=0.01, min_rounds=3, repeatable=True)
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """In logarithms of head / base, with worse above zero."""
+
+    change: float
+    low: float
+    high: float
+    finding: Finding
+    suspect: bool
+
+
+@dataclass(frozen=True)
+class Estimate:
+    center: float
+    error: float
+    freedom: int
+    rounds: int
+
+    def half_width(self, alpha: float, floor: float) -> float:
+        from scipy.special import ndtri, stdtrit
+
+        normal = -float(ndtri(alpha / 2))
+        sampling = normal * max(self.error, _WORST_SPREAD / math.sqrt(self.rounds))
+        if self.freedom:
+            student = -float(stdtrit(self.freedom, alpha / 2)) * self.error
+            sampling = student if self.rounds >= TIMING.min_rounds else min(sampling, student)
+        return math.hypot(sampling, normal * floor)
+
+    def interval(self, floor: float) -> tuple[float, float]:
+        width = self.half_width(_INTERVAL_ALPHA, floor)
+        return self.center - width, self.center + width
+
+
+def estimate(values: Sequence[float]) -> Estimate:
+    """A trimmed mean with Tukey and McLaughlin's standard error: rounds have heavy tails."""
+    ordered = sorted(values)
+    count = len(ordered)
+    cut = count // 8
+    kept = ordered[cut : count - cut]
+    center = math.fsum(kept) / len(kept)
+    if count == 1:
+        return Estimate(center, 0.0, 0, count)
+    winsorized = [kept[0]] * cut + kept + [kept[-1]] * cut
+    mean = math.fsum(winsorized) / count
+    squares = math.fsum((value - mean) ** 2 for value in winsorized)
+    return Estimate(center, math.sqrt(squares / (len(kept) * (len(kept) - 1))), len(kept) - 1, count)
+
+
+def alpha_at(rounds: int, rows: int) -> float:
+    """One row's share of the false-alarm rate at one look. Over looks at 2, 4, 6... rounds it sums to one."""
+    look = (rounds + 1) // 2
+    share = 0.04 if look == 1 else 0.96 * 4 / ((look + 2) * (look + 3))
+    return FALSE_ALARM_RATE * share / rows
+
+
+def judge_rounds(changes: Sequence[float], threshold: float, rows: int, noise: Noise = TIMING) -> Judgement:
+    """`changes` holds one log ratio for each round; `rows` is the size of the whole comparison."""
+    result = estimate(changes)
+    size = abs(result.center)
+    limit, margin = math.log1p(threshold), math.log1p(MARGIN * threshold)
+    enough = len(changes) >= noise.min_rounds
+    if noise.repeatable and not enough and max(map(abs, changes)) < limit / 3:
+        width = min(2 * noise.floor, limit)
+        return Judgement(result.center, min(changes) - width, max(changes) + width, "unchanged", False)
+
+    low, high = result.interval(noise.floor)
+    corrected = result.half_width(alpha_at(len(changes), rows), noise.floor)
+    finding: Finding = "inconclusive"
+    if size >= limit and size > corrected and (enough or size > 3 * _WORST_SPREAD):
+        finding = "regressed" if result.center > 0 else "improved"
+    elif enough and size < limit and -margin < low and high < margin:
+        finding = "unchanged"
+    suspect = finding == "inconclusive" and result.center >= margin and low > 0
+    return Judgement(result.center, low, high, finding, suspect)
+
+
+def spread(values: Sequence[float]) -> float | None:
+    """The relative standard deviation."""
+    mean = math.fsum(values) / len(values)
+    if len(values) < 2 or mean <= 0:
+        return None
+    return math.sqrt(math.fsum((value - mean) ** 2 for value in values) / (len(values) - 1)) / mean
