@@ -23,7 +23,7 @@ from harness.workloads.models import model_path
 
 sys.path.append(str(Path(__file__).parents[1] / "engines/reference/src"))
 import reference_tokenizer
-from reference_tokenizer.pre_tokenizers import LLAMA3_PATTERN
+from reference_tokenizer.patterns import LLAMA3
 
 MODELS = ["gpt2", "bert", "albert", "llama3"]
 CORPORA = ["big", "japanese", "code", "languages", "long-words", "long-whitespace"]
@@ -80,7 +80,7 @@ def train_theirs(algorithm: str, path: Path, vocab_size: int, pre_tokenizer: str
     if pre_tokenizer == "whitespace":
         tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
     else:
-        split = pre_tokenizers.Split(tokenizers.Regex(LLAMA3_PATTERN), "isolated")
+        split = pre_tokenizers.Split(tokenizers.Regex(LLAMA3), "isolated")
         spell = pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False)
         tokenizer.pre_tokenizer = pre_tokenizers.Sequence([split, spell])
     tokenizer.train([str(path)], trainer)

@@ -21,6 +21,18 @@ def spell(text: str) -> str:
     return codecs.charmap_decode(text.encode(), "strict", ALPHABET)[0]
 
 
+def spell_each(words: list[str]) -> list[str]:
+    """One call to the codec for all the words costs less than one for each."""
+    spelling = spell("".join(words))
+    spelled = []
+    start = 0
+    for word in words:
+        end = start + (len(word) if word.isascii() else len(word.encode()))
+        spelled.append(spelling[start:end])
+        start = end
+    return spelled
+
+
 def unspell(tokens: list[str]) -> bytes:
     """The bytes of the tokens. An added token with characters outside the alphabet is plain text."""
     try:

@@ -11,6 +11,7 @@ from typing import Any
 from reference_tokenizer import decoders, normalizers, patterns, pre_tokenizers
 from reference_tokenizer.added_tokens import AddedToken
 from reference_tokenizer.charsmap import Precompiled
+from reference_tokenizer.collector import collector_paused
 from reference_tokenizer.models.bpe import Bpe, BpeOptions
 from reference_tokenizer.models.model import Model
 from reference_tokenizer.models.unigram import Unigram
@@ -27,7 +28,11 @@ def load(path: str | os.PathLike[str]) -> Tokenizer:
 
 
 def from_json(text: str) -> Tokenizer:
-    config: Config = json.loads(text, parse_float=_parse_float)
+    with collector_paused():
+        return _tokenizer(json.loads(text, parse_float=_parse_float))
+
+
+def _tokenizer(config: Config) -> Tokenizer:
     if config.get("padding"):
         raise NotImplementedError("padding")
     tokenizer = Tokenizer(
@@ -114,7 +119,7 @@ def _bpe(config: Config) -> Model:
     )
     merges = config["merges"]
     if merges and isinstance(merges[0], str):
-        merges = (merge.split(" ") for merge in merges if not merge.startswith("#version"))
+        merges = [merge.split(" ") for merge in merges if not merge.startswith("#version")]
     return Bpe(config["vocab"], merges, options)
 
 

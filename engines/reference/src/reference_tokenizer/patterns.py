@@ -10,6 +10,13 @@ import regex
 from reference_tokenizer.alignment import Span
 from reference_tokenizer.unicode.properties import UNASSIGNED, Translation
 
+GPT2: Final = r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"
+LLAMA3: Final = (
+    r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}"
+    r"| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
+)
+WORDS_AND_SYMBOLS: Final = r"\w+|[^\w\s]+"
+
 # Escapes and operators that Oniguruma, which runs the patterns of a tokenizer.json, reads differently.
 _OTHER_DIALECT: Final = re.compile(
     r"\\[^\WpPsSdDrntfvuAx_]|\\x[^0-7]|\[:|&&|--|\|\||~~|[\d,]\}\+|\(\?[a-z]*[ms]"
@@ -30,7 +37,7 @@ class Pattern:
         self._compiled = compiled
 
     def spans(self, text: str) -> list[Span]:
-        spans: list[Span] = [match.span() for match in self._compiled.finditer(self._subject(text))]
+        spans: list[Span] = [match.span() for match in self._compiled.finditer(text)]
         for start, end in spans:
             if start == end:
                 raise NotImplementedError(
@@ -39,14 +46,10 @@ class Pattern:
         return spans
 
     def matches(self, text: str) -> list[str]:
-        if not self._compiled.groups and self._subject(text) == text:
-            matches: list[str] = self._compiled.findall(text)
-            if all(matches):
-                return matches
-        return [text[start:end] for start, end in self.spans(text)]
-
-    def _subject(self, text: str) -> str:
-        return text
+        matches: list[str] = self._compiled.findall(text)
+        if self._compiled.groups or not all(matches):
+            return [text[start:end] for start, end in self.spans(text)]
+        return matches
 
 
 class UnicodePattern(Pattern):
@@ -54,9 +57,29 @@ class UnicodePattern(Pattern):
 
     def __init__(self, source: str) -> None:
         super().__init__(regex.compile(source, regex.V1 | regex.MULTILINE))
+        self._on_ascii = _ascii_version(source) or Pattern(self._compiled)
 
-    def _subject(self, text: str) -> str:
-        return text if text.isascii() else text.translate(_HIDE_NEW_CHARACTERS)
+    def spans(self, text: str) -> list[Span]:
+        if text.isascii():
+            return self._on_ascii.spans(text)
+        return super().spans(text.translate(_HIDE_NEW_CHARACTERS))
+
+    def matches(self, text: str) -> list[str]:
+        if text.isascii():
+            return self._on_ascii.matches(text)
+        if text.translate(_HIDE_NEW_CHARACTERS) == text:
+            return super().matches(text)
+        return [text[start:end] for start, end in self.spans(text)]
+
+
+def _ascii_version(source: str) -> Pattern | None:
+    """The well-known patterns, for the standard library, which runs them twice as fast on ASCII."""
+    if source not in (GPT2, LLAMA3, WORDS_AND_SYMBOLS):
+        return None
+    source = (
+        source.replace(r"\p{L}\p{N}]", "A-Za-z0-9]").replace(r"\p{L}", "[A-Za-z]").replace(r"\p{N}", "[0-9]")
+    )
+    return Pattern(re.compile(source, re.ASCII))
 
 
 def plain(source: str) -> Pattern:

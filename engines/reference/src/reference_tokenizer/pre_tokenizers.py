@@ -9,22 +9,18 @@ from reference_tokenizer.alignment import Aligned, Span
 from reference_tokenizer.patterns import Pattern, UnicodePattern
 from reference_tokenizer.unicode.properties import NUMERIC, PUNCTUATION, WHITESPACE
 
-GPT2_PATTERN: Final = r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"
-LLAMA3_PATTERN: Final = (
-    r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}"
-    r"| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
-)
 _BEHAVIORS: Final = ("Removed", "Isolated", "MergedWithPrevious", "MergedWithNext", "Contiguous")
 
 
 class PreTokenizer:
-    """Neither the text that it gets nor the words that it gives are ever empty."""
+    """Neither the texts that it gets nor the words that it gives are ever empty."""
 
-    def split(self, text: str) -> list[str]:
+    def split(self, texts: list[str]) -> list[str]:
+        """The words of all the texts, in order."""
         raise NotImplementedError
 
     def trace(self, source: Aligned) -> list[Aligned]:
-        """Like `split`, but keeps the origin of each character."""
+        """Like `split` for one text, but keeps the origin of each character."""
         raise NotImplementedError
 
     def needs_origins(self) -> bool:
@@ -36,11 +32,10 @@ class Chain(PreTokenizer):
     def __init__(self, steps: list[PreTokenizer]) -> None:
         self._steps = steps
 
-    def split(self, text: str) -> list[str]:
-        words = [text]
+    def split(self, texts: list[str]) -> list[str]:
         for step in self._steps:
-            words = [part for word in words for part in step.split(word)]
-        return words
+            texts = step.split(texts)
+        return texts
 
     def trace(self, source: Aligned) -> list[Aligned]:
         words = [source]
@@ -58,8 +53,11 @@ class Matches(PreTokenizer):
     def __init__(self, pattern: Pattern) -> None:
         self._pattern = pattern
 
-    def split(self, text: str) -> list[str]:
-        return self._pattern.matches(text)
+    def split(self, texts: list[str]) -> list[str]:
+        words: list[str] = []
+        for text in texts:
+            words.extend(self._pattern.matches(text))
+        return words
 
     def trace(self, source: Aligned) -> list[Aligned]:
         return [source.cut(start, end) for start, end in self._pattern.spans(source.text)]
@@ -75,7 +73,13 @@ class Split(PreTokenizer):
         self._behavior = behavior
         self._invert = invert
 
-    def split(self, text: str) -> list[str]:
+    def split(self, texts: list[str]) -> list[str]:
+        words: list[str] = []
+        for text in texts:
+            words.extend(self._split_one(text))
+        return words
+
+    def _split_one(self, text: str) -> list[str]:
         if self._behavior == "Isolated":
             matches = self._pattern.matches(text)
             if len("".join(matches)) == len(text):  # nothing lies between them, as with most models
@@ -123,10 +127,10 @@ class ByteLevel(PreTokenizer):
         self._words = words
         self._add_prefix_space = add_prefix_space
 
-    def split(self, text: str) -> list[str]:
-        if self._add_prefix_space and not text.startswith(" "):
-            text = " " + text
-        return [byte_level.spell(word) for word in self._words.split(text)]
+    def split(self, texts: list[str]) -> list[str]:
+        if self._add_prefix_space:
+            texts = [text if text.startswith(" ") else " " + text for text in texts]
+        return byte_level.spell_each(self._words.split(texts))
 
     def trace(self, source: Aligned) -> list[Aligned]:
         if self._add_prefix_space and not source.text.startswith(" "):
@@ -145,11 +149,14 @@ class Metaspace(PreTokenizer):
         self._prepend_scheme = prepend_scheme
         self._words = Split(patterns.literal(marker), "MergedWithNext") if split else Chain([])
 
-    def split(self, text: str) -> list[str]:
-        text = text.replace(" ", self._marker)
-        if self._prepend_scheme != "never" and not text.startswith(self._marker):
-            text = self._marker + text
-        return [text] if text.find(self._marker, 1) < 0 else self._words.split(text)
+    def split(self, texts: list[str]) -> list[str]:
+        words: list[str] = []
+        for text in texts:
+            text = text.replace(" ", self._marker)
+            if self._prepend_scheme != "never" and not text.startswith(self._marker):
+                text = self._marker + text
+            words.extend([text] if text.find(self._marker, 1) < 0 else self._words.split([text]))
+        return words
 
     def trace(self, source: Aligned) -> list[Aligned]:
         source = Aligned(source.text.replace(" ", self._marker), source.origins)
@@ -164,7 +171,7 @@ class Metaspace(PreTokenizer):
 
 
 def whitespace() -> PreTokenizer:
-    return Matches(UnicodePattern(r"\w+|[^\w\s]+"))
+    return Matches(UnicodePattern(patterns.WORDS_AND_SYMBOLS))
 
 
 def whitespace_split() -> PreTokenizer:
@@ -185,8 +192,8 @@ def digits(individual: bool) -> PreTokenizer:
 
 
 def gpt2() -> PreTokenizer:
-    return Matches(UnicodePattern(GPT2_PATTERN))
+    return Matches(UnicodePattern(patterns.GPT2))
 
 
 def llama3() -> PreTokenizer:
-    return Matches(UnicodePattern(LLAMA3_PATTERN))
+    return Matches(UnicodePattern(patterns.LLAMA3))

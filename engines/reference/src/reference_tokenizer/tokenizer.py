@@ -59,7 +59,7 @@ class Tokenizer:
         ids = []
         for start, end, token_id in self._in_normalized_text.sections(text):
             if token_id == ORDINARY:
-                ids.extend(self.model.encode_words(self._pre_tokenizer.split(text[start:end])))
+                ids.extend(self.model.encode_words(self._pre_tokenizer.split([text[start:end]])))
             else:
                 ids.append(token_id)
         return ids

@@ -44,9 +44,10 @@ class Model:
     def locate(self, word: str) -> list[Located]:
         raise NotImplementedError
 
-    def byte_ids(self, text: str) -> list[int]:
+    def byte_tokens(self, text: str) -> list[str]:
         """Byte fallback: the tokens `<0x00>` to `<0xFF>` that spell the text."""
-        try:
-            return [self.ids[f"<0x{byte:02X}>"] for byte in text.encode()]
-        except KeyError as missing:
-            raise NotImplementedError(f"byte fallback without the token {missing}") from None
+        tokens = [f"<0x{byte:02X}>" for byte in text.encode()]
+        for token in tokens:
+            if token not in self.ids:
+                raise NotImplementedError(f"byte fallback without the token {token}")
+        return tokens

@@ -74,4 +74,6 @@ class Unigram(Model):
     def _stand_ins(self, unknown: str) -> list[int]:
         if unknown in self.ids:
             return [self.ids[unknown]]
-        return self.byte_ids(unknown) if self._byte_fallback else [self._unknown_id]
+        if self._byte_fallback:
+            return [self.ids[token] for token in self.byte_tokens(unknown)]
+        return [self._unknown_id]

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from itertools import chain
+from typing import Final
 
 from reference_tokenizer import byte_level, decoders, pre_tokenizers
+from reference_tokenizer.collector import collector_paused
 from reference_tokenizer.models.model import Model
 from reference_tokenizer.pre_tokenizers import PreTokenizer
 from reference_tokenizer.tokenizer import Tokenizer
 from reference_tokenizer.training.merges import train_bpe, train_wordpiece
 from reference_tokenizer.training.unigram import train_unigram
+
+_CHARACTERS_AT_ONCE: Final = 1 << 16
 
 
 def train(algorithm: str, path: str | os.PathLike[str], vocab_size: int, pre_tokenizer: str) -> Tokenizer:
@@ -30,15 +33,19 @@ def train(algorithm: str, path: str | os.PathLike[str], vocab_size: int, pre_tok
 
 def _count_words(path: str | os.PathLike[str], splitter: PreTokenizer) -> dict[str, int]:
     """Each line is split by itself, with its line ending."""
-    with open(path, encoding="utf-8", newline="\n") as lines:  # noqa: PTH123 (pathlib is slow to import)
-        return dict(Counter(chain.from_iterable(map(splitter.split, lines))))
+    counts: Counter[str] = Counter()
+    with open(path, encoding="utf-8", newline="\n") as file:  # noqa: PTH123 (pathlib is slow to import)
+        while lines := file.readlines(_CHARACTERS_AT_ONCE):
+            counts.update(splitter.split(lines))
+    return dict(counts)
 
 
 def _train_model(algorithm: str, words: dict[str, int], vocab_size: int) -> Model:
-    if algorithm == "wordpiece":
-        return train_wordpiece(words, vocab_size)
-    if algorithm == "bpe":
-        return train_bpe(words, vocab_size)
-    if algorithm == "unigram":
-        return train_unigram(words, vocab_size)
+    with collector_paused():
+        if algorithm == "wordpiece":
+            return train_wordpiece(words, vocab_size)
+        if algorithm == "bpe":
+            return train_bpe(words, vocab_size)
+        if algorithm == "unigram":
+            return train_unigram(words, vocab_size)
     raise NotImplementedError(f"training the algorithm {algorithm}")
