@@ -48,11 +48,11 @@ def differences(ours: reference_tokenizer.Tokenizer, theirs: tokenizers.Tokenize
 
 
 def code_point_lines() -> Iterator[str]:
-    """Each character after a letter, a digit, a symbol, an apostrophe and a character that ALBERT maps."""
+    """Each character after a letter and, in the planes that hold more than ideographs, after other things."""
     for first in range(0, sys.maxunicode + 1, 32):
         if not 0xD800 <= first <= 0xDFFF:
-            chars = map(chr, range(first, first + 32))
-            yield " ".join(f"a{char}1{char}!{char}'{char}\u200c{char}" for char in chars)
+            probe = "a{0}1{0}!{0}'{0}\u200c{0} " if first >> 16 in (0, 1, 14) else "a{0}"
+            yield "".join(probe.format(chr(code)) for code in range(first, first + 32))
 
 
 def check_texts(model: str, name: str, texts: list[str]) -> bool:
