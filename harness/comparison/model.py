@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from harness.comparison.table_model import Table
 from harness.runs.model import Difference, Direction, Run
 
 Verdict = Literal[
@@ -72,3 +73,4 @@ class Comparison(Struct, kw_only=True):
     details: dict[str, CaseDetail] = {}
     noise: float | None = None  # the median spread of a round's ratio
     notes: list[str] = []
+    tables: list[Table] = []  # unpaired runs only

@@ -87,6 +87,7 @@ class Case(Struct, kw_only=True):
     series: list[Series] = []
     hash: str = ""  # of the definition and data; empty for another tool's benchmarks
     context: dict[str, str] = {}  # what tells same-named benchmarks apart, such as Go's `pkg`
+    title: str = ""  # the tool's own name, where `name` had to be qualified to be unique
     cache: Literal["warm", "cold", ""] = ""
     threaded: bool = False
     work: float = 0.0  # per operation, for throughput

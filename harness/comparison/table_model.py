@@ -1,0 +1,41 @@
+"""benchstat's view of an unpaired run: one table a unit and context, one column a side."""
+
+from msgspec import Struct
+
+
+class Change(Struct, gc=False):
+    """A cell against the first column's."""
+
+    ratio: float | None  # None for growth from zero
+    significant: bool  # False is shown as `~`
+    p_value: float | None  # None where no test was made
+    samples: tuple[int, int]  # 0 for a side that has only a summary
+    footnotes: tuple[str, ...] = ()
+
+
+class Cell(Struct, gc=False):
+    center: float
+    low: float | None  # the 95% interval; None where there is too little to give one
+    high: float | None
+    spread: float | None  # the wider half of the interval over the centre; None if it is unbounded or spans 0
+    footnotes: tuple[str, ...] = ()
+    change: Change | None = None
+
+
+class Geomean(Struct):
+    center: float | None
+    ratio: float | None  # over the benchmarks that the first column has too
+    footnotes: tuple[str, ...] = ()
+
+
+class Column(Struct):
+    label: str
+    cells: list[Cell | None]  # one for each of the table's names
+    geomean: Geomean
+
+
+class Table(Struct):
+    context: dict[str, str]
+    unit: str  # as benchstat spells it, such as `sec/op`
+    names: list[str]
+    columns: list[Column]

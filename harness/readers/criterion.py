@@ -1,0 +1,109 @@
+"""Criterion.rs: the summaries that it prints, and the samples that it keeps under `target/criterion`."""
+
+import os
+import re
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import msgspec
+
+from harness.readers.recorder import FormatError, Recorder
+from harness.readers.text import load_text
+from harness.readers.units import magnitude, seconds_per
+from harness.runs.model import TIME, Summary
+
+_ESTIMATE = re.compile(r"(time|thrpt): +\[([^\]%]*)\]")
+_PROGRESS = re.compile(r"Benchmarking (.+): (?:Warming up|Collecting \d|Analyzing)")
+_THROUGHPUT = re.compile(r"([KMGT]i?)?(B|b|elem)/s")
+_MAX_FOLDERS = 200_000
+_MAX_DEPTH = 8
+
+_Document = TypeVar("_Document")
+
+
+def read_console(text: str, recorder: Recorder) -> str:
+    """Returns the name of a benchmark that started and never gave a result, if there is one."""
+    name = previous = running = ""
+    for line in map(str.strip, text.split("\n")):
+        if progress := _PROGRESS.match(line):
+            running = progress[1]
+        elif estimate := _ESTIMATE.search(line):
+            if estimate[1] == "time":
+                # A long name stands alone on the line above.
+                name, running = line[: estimate.start()].strip() or running or previous, ""
+            if name:
+                recorder.add_summary(name, *_parse_estimate(estimate[2], is_time=estimate[1] == "time"))
+        if line:
+            previous = line
+    if not running and previous.startswith("Benchmarking ") and name:
+        return previous.removeprefix("Benchmarking ")
+    if not running and (cut := re.search(r"time: +\[[^\]]*$", previous[-200:])):
+        return previous[-200:][: cut.start()].strip() or name
+    return running
+
+
+def _parse_estimate(text: str, *, is_time: bool) -> tuple[str, str, Summary]:
+    words = text.split()
+    try:
+        (low, _), (center, unit), (high, _) = (
+            _in_base_unit(float(value), unit, is_time)
+            for value, unit in zip(words[::2], words[1::2], strict=True)
+        )
+    except ValueError:
+        raise FormatError(f"[{text[:200]}] is not Criterion's [LOW ESTIMATE HIGH]") from None
+    return TIME if unit == "second" else unit, unit, Summary(center, min(low, high), max(low, high))
+
+
+def _in_base_unit(value: float, unit: str, is_time: bool) -> tuple[float, str]:
+    if is_time and (factor := seconds_per(unit)):
+        return value * factor, "second"
+    if rate := _THROUGHPUT.fullmatch(unit):
+        return value * magnitude(rate[1] or ""), f"{rate[2]}/s"
+    return value, unit  # a custom measurement, such as cycles
+
+
+class _Identity(msgspec.Struct):
+    full_id: str
+    throughput: dict[str, float | dict[str, float]] | None = None
+
+
+class _Sample(msgspec.Struct):
+    iters: list[Annotated[float, msgspec.Meta(gt=0)]]
+    times: list[Annotated[float, msgspec.Meta(gt=0)]]
+
+
+def read_tree(root: Path, recorder: Recorder) -> None:
+    """Reads each benchmark's latest run, `new/`; or `root` itself, if it is one saved baseline."""
+    for folder in _run_folders(root):
+        identity, sample = _load(folder / "benchmark.json", _Identity), _load(folder / "sample.json", _Sample)
+        if not sample.times or len(sample.times) != len(sample.iters):
+            raise FormatError(f"{folder / 'sample.json'} does not have one time for each iteration count")
+        seconds = [time / count * 1e-9 for time, count in zip(sample.times, sample.iters, strict=True)]
+        recorder.add_samples(identity.full_id, TIME, "second", seconds)
+        for kind, work in (identity.throughput or {}).items():
+            for part, amount in work.items() if isinstance(work, dict) else [(kind, work)]:
+                unit = {"elements": "elem/s", "bits": "b/s"}.get(part.lower(), "B/s")
+                recorder.add_samples(
+                    identity.full_id, unit, unit, [amount / time for time in seconds if time]
+                )
+
+
+def _run_folders(root: Path) -> list[Path]:
+    if (root / "benchmark.json").is_file():
+        return [root]
+    found = []
+    for visited, (folder, children, files) in enumerate(os.walk(root)):
+        path = Path(folder)
+        if visited > _MAX_FOLDERS:
+            raise FormatError(f"it holds more than {_MAX_FOLDERS:,} folders")
+        if path.name == "new" and "benchmark.json" in files:
+            found.append(path)
+        children[:] = sorted(children) if len(path.parts) - len(root.parts) < _MAX_DEPTH else []
+    return found
+
+
+def _load(path: Path, shape: type[_Document]) -> _Document:
+    try:
+        return msgspec.json.decode(load_text(path), type=shape)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise FormatError(f"{path} is not as Criterion writes it ({error})") from None

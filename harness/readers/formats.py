@@ -1,0 +1,130 @@
+"""Recognises a format from the content, and hands it to its reader."""
+
+import json
+import re
+from collections.abc import Callable
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from harness.errors import HarnessError
+from harness.readers import (
+    cargo,
+    criterion,
+    gbench,
+    gbench_console,
+    go,
+    hyperfine,
+    pyperf_json,
+    pytest_benchmark,
+)
+from harness.readers.model import Metric, Results
+from harness.readers.recorder import FormatError, Recorder
+from harness.readers.text import MAX_LINES, clean, load_text
+
+_FORMATS = (
+    "the output of go test -bench, cargo bench or Google Benchmark, a target/criterion folder, "
+    "or JSON from Google Benchmark, pyperf, pytest-benchmark or hyperfine"
+)
+_GO_EVENT = re.compile(r'"Action": ?"(?:build-)?output"')
+_DOCUMENT_START = re.compile(r'\n[ \t]*(?=\{\s*")')
+_LARGEST = 1e100  # leaves room to square a value
+
+
+def read_results(path: Path) -> Results:
+    """Read a result file, gzipped or not, or a Criterion folder."""
+    if not path.is_dir():
+        return read_text(load_text(path), str(path))
+    return _record(
+        lambda recorder: criterion.read_tree(path, recorder), str(path), "has no new/benchmark.json"
+    )
+
+
+def read_text(text: str, source: str) -> Results:
+    """Read what a tool printed. `source` names it in errors."""
+    if text.count("\n") + text.count("\r") > 2 * MAX_LINES or text.count("\n") > MAX_LINES:
+        raise HarnessError(f"{source} has more than {MAX_LINES:,} lines. Keep only the benchmark output.")
+    reason = "holds no benchmark result" if text.strip() else "is empty"
+    return _record(lambda recorder: _read_any(clean(text), recorder), source, reason)
+
+
+def _record(read: Callable[[Recorder], None], source: str, reason_if_empty: str) -> Results:
+    recorder = Recorder()
+    try:
+        read(recorder)
+        _drop_unusable(recorder.results)
+    except (FormatError, msgspec.ValidationError, OverflowError) as error:
+        raise HarnessError(
+            f"Cannot read {source}: {error}. Give the tool's whole, unedited output, or record it again."
+        ) from None
+    if not recorder.results.benchmarks and not recorder.results.failures:
+        raise HarnessError(f"{source} {reason_if_empty}. Check that benchmarks ran, and give {_FORMATS}.")
+    return recorder.results
+
+
+def _read_any(text: str, recorder: Recorder) -> None:
+    if _GO_EVENT.search(text):
+        text = clean(go.unwrap_events(text))
+    # Marks only rule a format out: prose can hold any of them, and one CI log can hold several tools.
+    for reader in (go, gbench_console, cargo):
+        if reader.recognises(text):
+            recorder.enter({})
+            reader.read(text, recorder)
+    if not recorder.results.benchmarks and ('"benchmarks"' in text or '"results"' in text):
+        recorder.enter({})
+        _read_documents("\n" + text, recorder)
+
+
+def _read_documents(text: str, recorder: Recorder) -> None:
+    """Read each JSON object that starts a line, so that prose around it and appended runs do no harm."""
+    end = 0
+    while start := _DOCUMENT_START.search(text, end):
+        try:
+            document, end = json.JSONDecoder(strict=False).raw_decode(text, start.end())
+        except RecursionError:
+            raise FormatError("its JSON is nested hundreds of levels deep, which no tool's is") from None
+        except json.JSONDecodeError as error:
+            raise FormatError(
+                f"its JSON is cut short or damaged at line {error.lineno - 1} ({error.msg})"
+            ) from None
+        except ValueError:
+            raise FormatError("its JSON holds a number with thousands of digits") from None
+        if _first_has(document.get("results"), "command"):
+            hyperfine.read(document, recorder)
+        elif _first_has(document.get("benchmarks"), "runs"):
+            pyperf_json.read(text[start.end() : end], recorder)
+        elif _first_has(document.get("benchmarks"), "stats"):
+            pytest_benchmark.read(document, recorder)
+        elif _first_has(document.get("benchmarks"), "name"):
+            gbench.read_json(document, recorder)
+
+
+def _first_has(entries: Any, key: str) -> bool:
+    return isinstance(entries, list) and bool(entries) and isinstance(entries[0], dict) and key in entries[0]
+
+
+def _drop_unusable(results: Results) -> None:
+    """Tools print NaN or Inf for a ratio of zeros. Such a metric is left out; such a time is an error."""
+    metrics = [metric for benchmark in results.benchmarks for metric in benchmark.metrics.values()]
+    if _usable(metrics):
+        return
+    dropped = set()
+    for benchmark in results.benchmarks:
+        for name, metric in list(benchmark.metrics.items()):
+            if _usable([metric]):
+                continue
+            if metric.unit == "second":
+                raise FormatError(f"the {name} of {benchmark.name} is not a finite number")
+            del benchmark.metrics[name]
+            dropped.add(name)
+    results.notes.append(f"Left out where a value is not a finite number: {', '.join(sorted(dropped))}.")
+
+
+def _usable(metrics: list[Metric]) -> bool:
+    samples = chain.from_iterable([metric.samples for metric in metrics])
+    summaries = [
+        (found.center, found.low or 0, found.high or 0) for metric in metrics if (found := metric.summary)
+    ]
+    return sum(map(abs, chain(samples, *summaries))) < _LARGEST

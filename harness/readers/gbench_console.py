@@ -1,0 +1,80 @@
+"""The tables that Google Benchmark prints."""
+
+import re
+
+from harness.readers.gbench import Line, counter_name, record_lines
+from harness.readers.recorder import FormatError, Recorder
+from harness.readers.units import SECONDS, magnitude
+from harness.runs.model import CPU, TIME
+
+_NUMBER = r"-?\d+(?:\.\d+)?(?:e[-+]?\d+)?"
+_HEADER = re.compile(r"Benchmark\s+Time\s+CPU\s+Iterations(.*)")
+_TIMES = re.compile(rf"(?<=\S)\s+({_NUMBER}) (ns|us|ms|s)\s+({_NUMBER}) (ns|us|ms|s)\s+\d+(?!\S)")
+_TIME_WORD = re.compile(r"\d (?:ns|us|ms|s)\s+[\d,.]+ (?:ns|us|ms|s)\s")
+# A label may follow a rate with no space between.
+_VALUE = rf"({_NUMBER})([KMGTPE]i|[kKMGTPEmunpf])?(?:/s|s?(?!\S))"
+_COUNTER = re.compile(rf"(?<!\S)([^\s=]+)={_VALUE}")
+_COLUMN = re.compile(_VALUE)
+_OLD_RATE = re.compile(rf"(?<!\S)({_NUMBER})([kMGT])?(B| items)/s")
+_MACHINE = re.compile(r"Running \S+$|Run on \(\d+ X|L\d (?:Data|Instruction|Unified) .*")
+_CRASH = re.compile(
+    r"Segmentation fault|core dumped|terminate called|Abort trap|^Aborted|^Killed|Assertion .{1,500} failed"
+)
+
+
+def recognises(text: str) -> bool:
+    return "Iterations" in text and bool(_HEADER.search(text))
+
+
+def read(text: str, recorder: Recorder) -> None:
+    lines: list[Line] = []
+    preamble: list[str] = []
+    columns: list[str] = []
+    origin: object = None  # the program and machine behind the current table
+    origins: dict[str, list[object]] = {}
+    rows = text.split("\n")
+    for index, row in enumerate(map(str.strip, rows)):
+        if header := _HEADER.match(row):
+            columns = [word for word in header[1].split() if word != "UserCounters..."]
+            # Tables that do not say where they ran may come from different builds, so they stay apart.
+            origin, preamble = tuple(preamble) or index, []
+        elif machine := _MACHINE.match(row):
+            preamble.append(machine[0])
+        elif origin is None:
+            continue
+        elif " ERROR OCCURRED: " in row:
+            recorder.fail(row.partition(" ERROR OCCURRED: ")[0].strip(), row)
+        elif times := _TIMES.search(row):
+            name = row[: times.start()]
+            seen = origins.setdefault(name, [])
+            if origin not in seen:
+                seen.append(origin)
+            if position := seen.index(origin):
+                name = re.sub(r"(_mean|_median|_stddev)?$", rf"#{position + 1}\1", name, count=1)
+            figures = {TIME: float(times[1]) * SECONDS[times[2]], CPU: float(times[3]) * SECONDS[times[4]]}
+            lines.append(Line(name, figures | _counters(row[times.end() :], columns)))
+        elif _CRASH.search(row):
+            recorder.fail("", row)
+        elif index == len(rows) - 1 and row and _TIMES.search(rows[index - 1]) and _looks_cut(row):
+            recorder.fail("", f"The log stops in the middle of a line: {row}")
+        elif _TIME_WORD.search(row):
+            raise FormatError(f"line {index + 1} is not a name, two times and a count: {row[:200]!r}")
+    record_lines(lines, recorder)
+
+
+def _looks_cut(row: str) -> bool:
+    name, *rest = row.split()
+    return rest[0][0].isdigit() if rest else bool(re.match(r"BM|\w+/", name))
+
+
+def _counters(text: str, columns: list[str]) -> dict[str, float]:
+    found = _COUNTER.findall(text)
+    if not found:
+        cells = zip(columns, map(_COLUMN.match, text.split()), strict=False)
+        found = [(key, cell[1], cell[2] or "") for key, cell in cells if cell]
+    counters = {counter_name(key): float(value) * magnitude(prefix) for key, value, prefix in found}
+    # Old versions print these two without a name, and with binary prefixes.
+    for value, prefix, kind in _OLD_RATE.findall(text):
+        key = "bytes_per_second" if kind == "B" else "items_per_second"
+        counters[key] = float(value) * magnitude(prefix and f"{prefix}i")
+    return counters

@@ -1,0 +1,172 @@
+"""Go's benchmark format, as text or wrapped in the events of `go test -json`."""
+
+import re
+from collections import deque
+
+import msgspec
+
+from harness.readers.model import Metric
+from harness.readers.recorder import FormatError, Recorder
+from harness.readers.units import GO_UNITS, direction
+from harness.runs.model import TIME
+
+_PREFIX = "Benchmark"
+_MARK = re.compile(r"Benchmark\S{0,1000}[ \t]+\d|/op\b|--- FAIL: |FAIL\s+\S+\s+[\[\d]|goroutine \d+ ")
+_CONFIG = re.compile(r"([a-z][^\sA-Z:]*|\s+(?:goos|goarch|pkg|cpu)):(?:[ \t]+(.*))?$")
+_CRASH = re.compile(r"(?:Benchmark\S*\s+)?(?:panic: |fatal error: |SIG[A-Z]+: |signal: |\*\*\* Test killed)")
+_NAMED_FAILURE = re.compile(r"--- FAIL: Benchmark(\S*)")
+_LOG_LINES = 30
+
+_METRICS = {go_unit: (metric, unit, factor) for metric, (go_unit, unit, factor) in GO_UNITS.items()}
+_METRICS["sec/op"] = (TIME, "second", 1.0)
+
+
+class _Event(msgspec.Struct, rename="pascal"):
+    action: str
+    package: str = ""
+    output: str = ""
+
+
+def unwrap_events(text: str) -> str:
+    """The text inside `go test -json`. One line may span events, and packages may interleave."""
+    decoder = msgspec.json.Decoder(_Event)
+    packages: dict[str, list[str]] = {}
+    for line in text.split("\n"):
+        try:
+            event = decoder.decode(line.encode(errors="replace"))
+        except (msgspec.DecodeError, RecursionError):
+            event = _Event("output", "", line + "\n")  # the compiler and the shell print plain lines
+        packages.setdefault(event.package, []).append(event.output)
+    return "\n".join("".join(packages.pop(name)) for name in sorted(packages, key=bool))
+
+
+def recognises(text: str) -> bool:
+    return any(mark in text for mark in (_PREFIX, "FAIL", "goroutine ")) and bool(_MARK.search(text))
+
+
+def read(text: str, recorder: Recorder) -> None:
+    _GoLog(text.split("\n"), recorder).read()
+
+
+class _GoLog:
+    def __init__(self, lines: list[str], recorder: Recorder) -> None:
+        self.lines = lines
+        self.recorder = recorder
+        self.started = ""  # a benchmark whose name was printed, and its result not yet
+        self.recent: deque[str] = deque(maxlen=_LOG_LINES)
+        self.explained = False  # the coming `FAIL` line repeats a failure already recorded
+        self.crashed = False
+        self.loose_failure = ""  # a failure that no `FAIL PACKAGE` line has placed yet
+        self.unit_facts: dict[str, dict[str, str]] = {}
+
+    def read(self) -> None:
+        last = self.lines[-1].split()
+        cut = _is_cut(last)
+        for index, line in enumerate(self.lines[:-1] if cut else self.lines):
+            fields = line.split()
+            if fields and not (fields[0].startswith(_PREFIX) and self._read_result(fields)):
+                self._read_other(index, line, fields)
+        if cut:
+            self.recorder.fail("", f"The log stops in the middle of a line: {self.lines[-1]}", {})
+        elif self.loose_failure and (self.crashed or not self.recorder.results.failures):
+            self.recorder.fail("", self.loose_failure, {})
+        self._apply_unit_facts()
+
+    def _read_result(self, fields: list[str]) -> bool:
+        if len(fields) < 4 or len(fields) % 2 or not fields[1].isdigit() or fields[3][0] in "+-0123456789":
+            return False
+        try:
+            values = list(map(float, fields[2::2]))
+        except ValueError:
+            return False
+        metrics = self.recorder.metrics(fields[0][len(_PREFIX) :] or _PREFIX)
+        for value, go_unit in zip(values, fields[3::2], strict=False):
+            metric, unit, factor = _METRICS.get(go_unit) or (go_unit, go_unit, 1.0)
+            if metric in metrics:
+                metrics[metric].samples.append(value * factor)
+            else:
+                metrics[metric] = Metric(unit, [value * factor], None, direction(unit))
+        self.started = ""
+        self.recorder.results.finished = False
+        return True
+
+    def _read_other(self, index: int, line: str, fields: list[str]) -> None:
+        word = fields[0]
+        if failure := _NAMED_FAILURE.search(line):
+            self._fail_benchmark(failure[1], index)
+        elif _CRASH.match(line):
+            self._crash(index)
+        elif word.startswith(_PREFIX):
+            if len(fields) > 2 and fields[1][0].isdigit() and fields[-1] in _METRICS:
+                raise FormatError(
+                    f"line {index + 1} is not a name, a count, then values with units: {line[:200]!r}"
+                )
+            self.started = word
+            self.recent.clear()
+        elif self.started and "/op" in line and self._read_result([self.started, *fields]):
+            return  # the benchmark printed something between its name and its result
+        elif word in ("PASS", "ok", "FAIL") and (
+            len(fields) == 1 or (word != "PASS" and _closes_package(fields))
+        ):
+            self._close(fields)
+            return
+        elif word == "Unit" and len(fields) > 2:
+            facts = self.unit_facts.setdefault(_METRICS.get(fields[1], fields[1:])[0], {})
+            facts.update(field.partition("=")[::2] for field in fields[2:])
+        elif not self.crashed and (config := _CONFIG.match(line)):
+            context = self.recorder.context | {config[1].strip(): (config[2] or "").strip()}
+            self.recorder.enter({key: value for key, value in context.items() if value})
+        self.recent.append(line)
+
+    def _fail_benchmark(self, name: str, index: int) -> None:
+        # The log comes before this line under -v, and after it otherwise.
+        log = [*self.recent, self.lines[index]] if self.started else [self.lines[index]]
+        for line in self.lines[index + 1 : index + _LOG_LINES]:
+            if not line.startswith((" ", "\t")):
+                break
+            log.append(line)
+        self.recorder.fail(name or _PREFIX, "\n".join(log))
+        self.started, self.explained = "", True
+
+    def _crash(self, index: int) -> None:
+        if not self.crashed:
+            self.loose_failure = "\n".join(self.lines[index : index + _LOG_LINES])
+        self.crashed = True
+
+    def _close(self, fields: list[str]) -> None:
+        self.recorder.results.finished = True
+        failed = fields[0] == "FAIL"
+        if failed and not self.explained and not self.crashed and (len(fields) > 1 or not self.loose_failure):
+            self.loose_failure = "\n".join([*self.recent, " ".join(fields)])
+        if len(fields) > 1:
+            if failed and self.loose_failure:
+                self.recorder.fail("", self.loose_failure, {"pkg": fields[1]})
+            self.recent.clear()
+        # A crash message before a pass was only something that a benchmark printed.
+        if len(fields) > 1 or not failed:
+            self.loose_failure, self.explained = "", False
+        self.started, self.crashed = "", False
+
+    def _apply_unit_facts(self) -> None:
+        if not self.unit_facts:
+            return
+        for benchmark in self.recorder.results.benchmarks:
+            for name, metric in benchmark.metrics.items():
+                facts = self.unit_facts.get(name, {})
+                metric.exact = facts.get("assume") == "exact"
+                if "better" in facts:
+                    metric.better = "higher" if facts["better"] == "higher" else "lower"
+
+
+def _closes_package(fields: list[str]) -> bool:
+    return len(fields) > 2 and fields[2][0] in "[(0123456789"
+
+
+def _is_cut(fields: list[str]) -> bool:
+    """Whether a last line with no newline is the start of a result."""
+    if not fields or not fields[0].startswith(_PREFIX) or (len(fields) > 1 and not fields[1].isdigit()):
+        return False
+    half_unit = any(
+        unit != fields[-1] and unit.startswith(fields[-1]) for unit in ("ns/op", "B/op", "allocs/op", "MB/s")
+    )
+    return len(fields) < 4 or len(fields) % 2 == 1 or half_unit

@@ -1,0 +1,118 @@
+"""Joins separately recorded results into one unpaired run."""
+
+from collections import Counter
+from datetime import UTC, datetime
+from pathlib import Path
+
+from harness.readers.failures import mark_failures
+from harness.readers.formats import read_results
+from harness.readers.matching import identifying_keys, match, shared_context
+from harness.readers.model import Benchmark, Results
+from harness.runs.model import MEMORY_UNITS, Case, Outcome, Run, Series, Side
+
+DRIFT_NOTE = "The sides were recorded separately, so a change cannot be told from drift of the machine."
+
+_TIME_THRESHOLD = 0.02
+_MEMORY_THRESHOLD = 0.10
+_OK, _ABSENT = Outcome(), Outcome("absent")
+
+
+def run_from_files(paths: list[Path], threshold: float | None) -> Run:
+    return run_from_results([str(path) for path in paths], [read_results(path) for path in paths], threshold)
+
+
+def run_from_results(labels: list[str], results: list[Results], threshold: float | None) -> Run:
+    """The first side is the base. `threshold` replaces every metric's default."""
+    keys = identifying_keys(results)
+    pooled: set[str] = set()
+    differing: dict[str, tuple[str, str]] = {}
+    cases = [_case(found, threshold, differing) for found in match(results, keys, pooled).values()]
+    notes = [DRIFT_NOTE, *_context_notes(pooled, differing), *_mismatch_notes(cases, results)]
+    notes += [f"{label}: {note}" for label, side in zip(labels, results, strict=True) for note in side.notes]
+    mark_failures(cases, results, keys)
+    _make_names_unique(cases, keys)
+    return Run(
+        paired=False,
+        sides=[Side(label=label, kind="file") for label in labels],
+        cases=cases,
+        created=datetime.now(UTC).isoformat(timespec="seconds"),
+        notes=notes,
+    )
+
+
+def _case(
+    found: list[Benchmark | None], threshold: float | None, differing: dict[str, tuple[str, str]]
+) -> Case:
+    first = next(filter(None, found))
+    context = first.context
+    series: dict[str, Series] = {}
+    for index, benchmark in enumerate(found):
+        if benchmark is None:
+            continue
+        if benchmark.context != context:
+            for key in context.keys() & benchmark.context.keys():
+                if context[key] != benchmark.context[key]:
+                    differing.setdefault(key, (context[key], benchmark.context[key]))
+            context = shared_context(context, benchmark.context)
+        for name, metric in benchmark.metrics.items():
+            joined = series.get(name)
+            if joined is None:
+                joined = series[name] = Series(
+                    metric=name,
+                    unit=metric.unit,
+                    values=[[] for _ in found],
+                    threshold=threshold or (_MEMORY_THRESHOLD if name in MEMORY_UNITS else _TIME_THRESHOLD),
+                    better=metric.better,
+                )
+            joined.values[index] = metric.samples
+            if metric.exact:
+                joined.exact = True
+            if metric.summary:
+                joined.summaries = joined.summaries or [None] * len(found)
+                joined.summaries[index] = metric.summary
+    outcomes = [_ABSENT if benchmark is None else _OK for benchmark in found]
+    return Case(
+        name=first.name, outcomes=outcomes, series=list(series.values()), hash=first.hash, context=context
+    )
+
+
+def _context_notes(pooled: set[str], differing: dict[str, tuple[str, str]]) -> list[str]:
+    notes = [
+        f"The sides differ in {key}: '{old}' and '{new}'." for key, (old, new) in sorted(differing.items())
+    ]
+    if pooled:
+        notes.append(f"Samples that differ in {', '.join(sorted(pooled))} were pooled.")
+    return notes
+
+
+def _mismatch_notes(cases: list[Case], sides: list[Results]) -> list[str]:
+    base, head = sides[0], sides[-1]
+    hashes = {benchmark.name: benchmark.hash for benchmark in base.benchmarks if benchmark.hash}
+    if changed := [
+        found.name for found in head.benchmarks if hashes.get(found.name, found.hash) != found.hash
+    ]:
+        return [f"Not compared, because the definition or data changed: {', '.join(changed)}."]
+    if not base.benchmarks or not head.benchmarks or head.failures:
+        return []
+    if not any(case.outcomes[0] is _OK and case.outcomes[-1] is _OK for case in cases):
+        return [
+            f"No benchmark is on both sides: base has '{base.benchmarks[0].name}', "
+            f"head '{head.benchmarks[0].name}'. "
+            "Names must match, with Go's -N suffix (set -cpu) and hyperfine's command (set --command-name)."
+        ]
+    return []
+
+
+def _make_names_unique(cases: list[Case], keys: list[str]) -> None:
+    counts = Counter([case.name for case in cases])
+    if len(counts) == len(cases):
+        return
+    taken = set(counts)
+    for case in cases:
+        if counts[case.name] > 1:
+            qualifier = " ".join(filter(None, [*map(case.context.get, keys), case.hash[:8]]))
+            name = f"{case.name} [{qualifier}]"
+            while name in taken:
+                name += "'"
+            taken.add(name)
+            case.title, case.name = case.name, name

@@ -1,0 +1,68 @@
+"""Which benchmark on one side is which on another."""
+
+from collections import defaultdict
+
+from msgspec.structs import replace
+
+from harness.readers.model import Benchmark, Context, Results
+
+Identity = tuple[str, str, tuple[str, ...]]  # name, hash, and the values of the identifying keys
+
+
+def identifying_keys(sides: list[Results]) -> list[str]:
+    """The context keys that must agree for two results to be compared.
+
+    A key such as `cpu` or `commit` differs between the sides without making the benchmarks different ones.
+    """
+    keys = set()
+    values: dict[str, list[set[str]]] = defaultdict(lambda: [set() for _ in sides])
+    for index, side in enumerate(sides):
+        first: dict[str, Context] = {}
+        for benchmark in side.benchmarks:
+            other = first.setdefault(benchmark.name, benchmark.context)
+            if other is not benchmark.context:
+                keys.update(key for key, _ in other.items() ^ benchmark.context.items())
+        for context in {id(benchmark.context): benchmark.context for benchmark in side.benchmarks}.values():
+            for key, value in context.items():
+                values[key][index].add(value)
+    # A key whose values never recur on another side, such as a date, only labels repeated runs.
+    keys = {key for key in keys if key == "target" or set.intersection(*values[key])}
+    if any(len(packages) > 1 for packages in values["pkg"]):
+        keys.add("pkg")
+    if not all(values["target"]):
+        keys.discard("target")  # cargo names its targets on standard error, which one side may have lost
+    return sorted(keys)
+
+
+def match(sides: list[Results], keys: list[str], pooled: set[str]) -> dict[Identity, list[Benchmark | None]]:
+    """Each benchmark's result on every side. Keys across which samples were pooled are added to `pooled`."""
+    matched: dict[Identity, list[Benchmark | None]] = {}
+    for index, side in enumerate(sides):
+        for benchmark in side.benchmarks:
+            values = tuple([benchmark.context.get(key, "") for key in keys]) if keys else ()
+            identity = (benchmark.name, benchmark.hash, values)
+            found = matched.get(identity)
+            if found is None:
+                found = matched[identity] = [None] * len(sides)
+            earlier = found[index]
+            found[index] = benchmark if earlier is None else _pool(earlier, benchmark, pooled)
+    return matched
+
+
+def shared_context(first: Context, second: Context) -> Context:
+    return (
+        first if first == second else {key: value for key, value in first.items() if second.get(key) == value}
+    )
+
+
+def _pool(first: Benchmark, second: Benchmark, pooled: set[str]) -> Benchmark:
+    pooled.update(key for key, _ in first.context.items() ^ second.context.items())
+    metrics = dict(first.metrics)
+    for name, metric in second.metrics.items():
+        if name in metrics:
+            samples = []
+            for part in (metrics[name], metric):
+                samples += [part.summary.center] if part.summary else part.samples
+            metric = replace(metric, samples=samples, summary=None)
+        metrics[name] = metric
+    return Benchmark(first.name, shared_context(first.context, second.context), metrics, first.hash)

@@ -1,0 +1,49 @@
+"""Gathers what a reader finds into `Results`."""
+
+from harness.readers.model import Benchmark, Context, Failure, Metric, Results
+from harness.readers.units import direction
+from harness.runs.model import Summary
+
+_LOG_CHARACTERS = 4000
+
+
+class FormatError(ValueError):
+    """A file breaks its format's rules. The message gives the cause; the caller adds the file and remedy."""
+
+
+class Recorder:
+    def __init__(self) -> None:
+        self.results = Results()
+        self._contexts: dict[frozenset[tuple[str, str]], dict[str, Benchmark]] = {}
+        self.enter({})
+
+    def enter(self, context: Context) -> None:
+        """Set the context of all that follows."""
+        self.context = context
+        self._benchmarks = self._contexts.setdefault(frozenset(context.items()), {})
+
+    def metrics(self, name: str) -> dict[str, Metric]:
+        benchmark = self._benchmarks.get(name)
+        if benchmark is None:
+            benchmark = self._benchmarks[name] = Benchmark(name, self.context, {})
+            self.results.benchmarks.append(benchmark)
+        return benchmark.metrics
+
+    def add_samples(self, name: str, metric: str, unit: str, samples: list[float]) -> None:
+        found = self.metrics(name).setdefault(metric, Metric(unit, [], None, direction(unit)))
+        if found.summary:
+            found.samples.append(found.summary.center)
+            found.summary = None
+        found.samples.extend(samples)
+
+    def add_summary(self, name: str, metric: str, unit: str, summary: Summary) -> None:
+        """A benchmark that is summarised again ran in another process, so each centre becomes a sample."""
+        metrics = self.metrics(name)
+        if metric in metrics:
+            self.add_samples(name, metric, unit, [summary.center])
+        else:
+            metrics[metric] = Metric(unit, [], summary, direction(unit))
+
+    def fail(self, name: str, log: str, context: Context | None = None) -> None:
+        scope = self.context if context is None else context
+        self.results.failures.append(Failure(name, log.strip()[:_LOG_CHARACTERS], scope))

@@ -1,0 +1,24 @@
+"""One side of a stored run, as if it had been read from a file."""
+
+from harness.readers.model import Benchmark, Failure, Metric, Results
+from harness.runs.model import Run
+
+
+def results_from_run(run: Run, side: int = -1) -> Results:
+    results = Results()
+    for case in run.cases:
+        name, outcome = case.title or case.name, case.outcomes[side]
+        if outcome.state == "failed":
+            results.failures.append(Failure(name, outcome.detail, case.context))
+        elif outcome.state == "ok":
+            metrics = {}
+            for series in case.series:
+                summary = series.summaries[side] if series.summaries else None
+                if summary or series.values[side]:
+                    samples = list(series.values[side])
+                    metrics[series.metric] = Metric(
+                        series.unit, samples, summary, series.better, series.exact
+                    )
+            if metrics:
+                results.benchmarks.append(Benchmark(name, case.context, metrics, case.hash))
+    return results

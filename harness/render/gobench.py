@@ -1,0 +1,52 @@
+"""A run's samples in Go's benchmark format. `benchstat -col side FILE` gives each side a column."""
+
+from itertools import zip_longest
+
+from harness.comparison.model import Comparison
+from harness.readers.units import GO_UNITS
+from harness.runs.model import Case, Series
+
+
+def render_gobench(comparison: Comparison) -> str:
+    run = comparison.run
+    facts = dict.fromkeys(_unit_line(series) for case in run.cases for series in case.series)
+    lines = [line for line in facts if line]
+    labels = [" ".join(side.label.split()) for side in run.sides]
+    context: dict[str, str] = {}
+    for index, label in enumerate(labels):
+        lines += ["", f"side: {label}#{index}" if labels.count(label) > 1 else f"side: {label}"]
+        for case in run.cases:
+            if results := _result_lines(case, index):
+                # A key holds until it is set again, and an empty value clears it.
+                changed = [key for key in context | case.context if context.get(key) != case.context.get(key)]
+                lines += [f"{key}: {case.context.get(key, '')}".rstrip() for key in changed if key != "side"]
+                lines += results
+                context = case.context
+    return "\n".join(lines).lstrip("\n") + "\n"
+
+
+def _unit_line(series: Series) -> str:
+    facts = ["better=higher"] * (series.better == "higher") + ["assume=exact"] * series.exact
+    return " ".join(["Unit", _go_unit(series)[0], *facts]) if facts else ""
+
+
+def _result_lines(case: Case, side: int) -> list[str]:
+    name = "Benchmark" + _word(case.title if case.title and not case.hash else case.name)
+    if case.outcomes[side].state == "failed":
+        return [f"--- FAIL: {name}"]
+    columns = []
+    for series in case.series:
+        unit, factor = _go_unit(series)
+        summary = series.summaries[side] if series.summaries else None
+        values = [summary.center] if summary else series.values[side]
+        columns.append([f"\t{value / factor:.15g} {unit}" for value in values])
+    return [f"{name}\t1{''.join(row)}" for row in zip_longest(*columns, fillvalue="")]
+
+
+def _go_unit(series: Series) -> tuple[str, float]:
+    unit, _, factor = GO_UNITS.get(series.metric) or (_word(series.metric), "", 1.0)
+    return unit, factor
+
+
+def _word(text: str) -> str:
+    return "_".join(text.split())

@@ -1,0 +1,161 @@
+"""The median's interval and the Mann-Whitney test, by benchstat's conventions, for many samples at once."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from statistics import NormalDist
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Samples = Sequence[Sequence[float]]
+
+CONFIDENCE = 0.95
+_EXACT_INTERVAL_LIMIT = 30
+_EXACT_TEST_LIMIT = 50
+_EXACT_TIED_TEST_LIMIT = 25
+
+
+def by_size(*sides: Samples) -> Iterator[tuple[list[int], list[Floats]]]:
+    """Positions whose samples have the same sizes, and for each side a matrix of one sorted sample a row."""
+    groups = defaultdict(list)
+    for position, sizes in enumerate(zip(*(map(len, side) for side in sides), strict=True)):
+        groups[sizes].append(position)
+    for positions in groups.values():
+        yield (
+            positions,
+            [np.sort(np.array([side[at] for at in positions], dtype=np.float64)) for side in sides],
+        )
+
+
+def medians(rows: Floats) -> Floats:
+    size = rows.shape[1]
+    below, above = rows[:, (size - 1) // 2], rows[:, size // 2]
+    return below + (above - below) / 2
+
+
+def median_intervals(samples: Samples) -> tuple[Floats, Floats, Floats]:
+    """Each sample's median and the bounds of its interval, which are infinite below six values."""
+    center, low, high = np.empty(len(samples)), np.full(len(samples), -np.inf), np.full(len(samples), np.inf)
+    for positions, (rows,) in by_size(samples):
+        center[positions] = medians(rows)
+        first, last = _interval_ranks(rows.shape[1])
+        if first >= 1:
+            low[positions], high[positions] = rows[:, first - 1], rows[:, last - 1]
+    return center, low, high
+
+
+def relative_spreads(center: Floats, low: Floats, high: Floats) -> Floats:
+    """The wider half of each interval over its centre; not finite where it is unbounded or spans zero."""
+    with np.errstate(all="ignore"):
+        spread = np.where(center == 0, 0.0, np.maximum(high / center - 1, 1 - low / center))
+    one_sign = (np.sign(low) == np.sign(center)) & (np.sign(high) == np.sign(center))
+    return np.where(one_sign, spread, np.nan)
+
+
+def finite_or_none(values: Floats) -> list[float | None]:
+    boxed = values.astype(object)
+    boxed[~np.isfinite(values)] = None
+    result: list[float | None] = boxed.tolist()
+    return result
+
+
+@cache
+def _interval_ranks(size: int) -> tuple[int, int]:
+    """The ranks, from 1, of the closest order statistics that hold the median; the lower pair if two do."""
+    normal = NormalDist(size / 2, math.sqrt(size) / 2)
+
+    def chance_below(rank: int) -> float:
+        if size > _EXACT_INTERVAL_LIMIT:
+            return normal.cdf(rank - 0.5)
+        return math.ldexp(sum(math.comb(size, count) for count in range(rank)), -size)
+
+    width = 1
+    while True:
+        first = (size + 1 - width) // 2
+        if chance_below(first + width) - chance_below(first) >= CONFIDENCE:
+            return first, first + width
+        width += 1
+
+
+def u_tests(bases: Samples, heads: Samples) -> Floats:
+    """Two-sided p-values; NaN where every value of both samples is the same."""
+    p_values = np.empty(len(bases))
+    for positions, (base, head) in by_size(bases, heads):
+        p_values[positions] = _u_tests(base, head)
+    return p_values
+
+
+def _u_tests(base: Floats, head: Floats) -> Floats:
+    m, n = base.shape[1], head.shape[1]
+    merged = np.hstack([base, head])
+    order = np.argsort(merged, kind="stable")
+    merged = np.take_along_axis(merged, order, axis=1)
+    steps = merged[:, 1:] != merged[:, :-1]
+    edge = np.ones((len(merged), 1), dtype=bool)
+    position = np.arange(m + n)
+    first = np.maximum.accumulate(np.where(np.hstack([edge, steps]), position, 0), axis=1)
+    last = np.minimum.accumulate(np.where(np.hstack([steps, edge]), position, m + n)[:, ::-1], axis=1)[
+        :, ::-1
+    ]
+    # Twice U is a whole number even with ties.
+    twice_u = ((first + last) * (order < m)).sum(axis=1) - m * (m - 1)
+    smaller = np.minimum(twice_u, 2 * m * n - twice_u)
+
+    varied = steps.any(axis=1)
+    limit = np.where(steps.all(axis=1), _EXACT_TEST_LIMIT, _EXACT_TIED_TEST_LIMIT)
+    exact = varied & (max(m, n) <= limit)
+    p_values = np.full(len(merged), np.nan)
+    if exact.any():
+        patterns = np.hstack([steps, edge])[exact].view(f"S{m + n}").ravel().tolist()
+        p_values[exact] = [
+            _exact_p(ends, m, u) for ends, u in zip(patterns, smaller[exact].tolist(), strict=True)
+        ]
+    if (large := varied & ~exact).any():
+        ties = ((last - first + 1.0) ** 2 - 1)[large].sum(axis=1)
+        variance = m * n / 12 * (m + n + 1 - ties / ((m + n) * (m + n - 1)))
+        distance = np.maximum(m * n - smaller[large] - 1, 0) / 2
+        p_values[large] = [math.erfc(z) for z in (distance / np.sqrt(2 * variance)).tolist()]
+    return p_values
+
+
+@lru_cache(maxsize=2**16)
+def _exact_p(ends: bytes, m: int, twice_u: int) -> float:
+    """Twice the chance of so small a U. `ends` marks the last of each run of equal sorted values."""
+    n = len(ends) - m
+    if twice_u == m * n:
+        return 1.0
+    ties = [len(run) + 1 for run in ends[:-1].split(b"\1")]
+    if len(ties) == 2 and 0 < m * (ties[0] - m) - twice_u < m + n:
+        # benchstat rounds a negative bound towards zero here, and so counts the lowest possible U as well.
+        twice_u = m * (ties[0] - m)
+    arrangements = math.comb(m + n, m)
+    bits = arrangements.bit_length() + 1
+    reachable = _arrangements_by_u(tuple(ties), m, bits) & ((1 << bits * (twice_u + 1)) - 1)
+    # A number modulo (base - 1) is the sum of its digits.
+    return 2 * (reachable % ((1 << bits) - 1)) / arrangements
+
+
+@lru_cache(maxsize=4096)
+def _arrangements_by_u(ties: tuple[int, ...], m: int, bits: int) -> int:
+    """How many ways of choosing `m` base values give each 2U, as the digits of a number in base 2**bits.
+
+    Shifting and adding such numbers multiplies polynomials far faster than lists could.
+    """
+    n = sum(ties) - m
+    ways = {0: 1}  # by the number of base values placed so far
+    seen = 0
+    for tied in ties:
+        extended: dict[int, int] = {}
+        for placed, polynomial in ways.items():
+            heads = seen - placed
+            for taken in range(max(0, tied - (n - heads)), min(tied, m - placed) + 1):
+                term = polynomial << bits * taken * (2 * heads + tied - taken) if taken else polynomial
+                if 0 < taken < tied:
+                    term *= math.comb(tied, taken)
+                total = placed + taken
+                extended[total] = extended[total] + term if total in extended else term
+        ways, seen = extended, seen + tied
+    return ways[m]
