@@ -1,9 +1,9 @@
 """The figures that benchstat would show for an unpaired run."""
 
 import math
-import os
 import re
 from functools import lru_cache
+from itertools import takewhile
 
 import numpy as np
 from msgspec.structs import replace
@@ -45,8 +45,9 @@ def benchstat_tables(run: Run) -> list[Table]:
 
 def _short_labels(labels: list[str]) -> list[str]:
     """Without the folders that all of them share, which would only widen the columns."""
-    shared = os.path.commonprefix([label.rstrip("/") for label in labels])
-    return [label[shared.rfind("/") + 1 :] for label in labels]
+    folders = [label.rstrip("/").split("/")[:-1] for label in labels]
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, zip(*folders, strict=False))))
+    return [label.split("/", shared)[-1] for label in labels]
 
 
 def _table(context: dict[str, str], names: list[str], all_series: list[Series], labels: list[str]) -> Table:

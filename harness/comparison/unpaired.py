@@ -99,9 +99,11 @@ def _shifts(
     p_values = np.full(len(all_series), np.nan)
     if positions := np.flatnonzero(sampled).tolist():
         bases, heads = ([all_series[at].values[side] for at in positions] for side in (0, -1))
-        for column, part in zip(shifts, sample_shifts(bases, heads, noisy_rows), strict=True):
-            column[sampled] = part
         p_values[sampled] = np.minimum(np.nan_to_num(u_tests(bases, heads), nan=1.0), 1)
+        for column, part in zip(
+            shifts, sample_shifts(bases, heads, p_values[sampled], noisy_rows), strict=True
+        ):
+            column[sampled] = part
     return shifts, has_spread, p_values
 
 

@@ -1,8 +1,9 @@
 """Whether separately recorded samples moved, with one false-alarm rate shared by all the rows.
 
-Ranks cannot decide this: at six samples a side the smallest p is 0.002, which 200 unchanged benchmarks
-reach one time in three. So the size of a shift counts too, measured on the logarithm in two ways.
-Welch's test finds small shifts in clean samples. A test on order statistics finds large ones among outliers.
+Ranks alone cannot decide this: at six samples a side the smallest p is 0.002, which 200 unchanged benchmarks
+reach one time in three. So a shift is certain if any of three tests says so, the last two on logarithms:
+the U test, where there are samples enough; Welch's test, which finds small shifts in clean samples;
+and a test on order statistics, which finds large ones among outliers.
 """
 
 from typing import NamedTuple
@@ -15,14 +16,19 @@ from harness.stats.unpaired import Floats, Samples, by_size, medians
 
 Flags = NDArray[np.bool_]
 
-FALSE_ALARMS = 0.004  # for each of the two tests, over all rows and both directions
+# The chance that each test flags anything, over all rows and both directions.
+_RANK_RISK = 0.003
+_MEAN_RISK = 0.001  # the least, as noise with short tails makes Welch's test exceed it several times
+_ORDER_RISK = 0.003
+_SUMMARY_RISK = 0.008
 _INTERVAL_RISK = 0.05
 _NORMAL_SPREAD_PER_MAD = 1.4826
 _MEDIAN_ERROR = 1.2533  # of a median, over that of a mean
 _MAD_EFFICIENCY = 0.37
 _PEERS_FOR_A_NOISE_FLOOR = 20
 _NOISY_PEER_QUANTILE = 0.95
-_SUSPECT_SHIFT = np.log(1.5)
+_SUSPECT_SHIFT = np.log(1.7)
+_OUTLIER_WIDENING = 2
 
 
 class Shifts(NamedTuple):
@@ -31,7 +37,7 @@ class Shifts(NamedTuple):
     low: Floats
     high: Floats
     certain: Flags  # in the direction of the medians, after correcting for the number of rows
-    likely: Flags  # large, and beyond the noise of this row and its peers, without that correction
+    likely: Flags  # too large and too clear to pass, though perhaps not certain
 
 
 class _Measures(NamedTuple):
@@ -41,43 +47,49 @@ class _Measures(NamedTuple):
     mean_error: Floats
     mean_freedom: Floats
     robust_shift: Floats  # the lesser of the median's and the fastest samples', as outliers are slow ones
+    gap: Floats  # positive where the samples do not overlap
     robust_spread: Floats
     error_per_spread: Floats
     freedom: Floats
 
 
-def sample_shifts(bases: Samples, heads: Samples, rows: int) -> Shifts:
+def sample_shifts(bases: Samples, heads: Samples, p_values: Floats, rows: int) -> Shifts:
     """Judge one metric's samples, each of two values or more, among `rows` rows in all."""
     columns = np.empty((len(_Measures._fields), len(bases)))
+    by_rank = p_values <= _RANK_RISK / rows
     for positions, (base, head) in by_size(bases, heads):
         columns[:, positions] = _measure(base, head)
+        if base.shape != head.shape:
+            by_rank[positions] = False  # with ties, benchstat's p can then be far too small
     found = _Measures(*columns)
-    risk = FALSE_ALARMS / rows
-
-    agreed = found.mean_shift * found.median_shift > 0
-    by_mean = agreed & (np.abs(found.mean_shift) > _t(found.mean_freedom, risk) * found.mean_error)
+    by_mean = np.abs(found.mean_shift) > _t(found.mean_freedom, _MEAN_RISK / rows) * found.mean_error
 
     # A spread taken from six values is often far too small. The noisiest peers bound it from below;
     # with too few of them, it counts for only as many degrees of freedom as it is worth.
     error = found.robust_spread * found.error_per_spread
-    varying = found.robust_spread[found.mean_error > 0]
-    peer_error = found.error_per_spread * (np.quantile(varying, _NOISY_PEER_QUANTILE) if len(varying) else 0)
+    peers = found.robust_spread[found.mean_error > 0]
+    peer_error = found.error_per_spread * (np.quantile(peers, _NOISY_PEER_QUANTILE) if len(peers) else 0)
     own_freedom = found.freedom * _MAD_EFFICIENCY
-    freedom = found.freedom if len(varying) >= _PEERS_FOR_A_NOISE_FLOOR else own_freedom
-    beyond_peers = (error > 0) & (found.robust_shift > -ndtri(risk / 2) * peer_error)
-    by_order = beyond_peers & (found.robust_shift > _t(freedom, risk) * error)
+    freedom = found.freedom if len(peers) >= _PEERS_FOR_A_NOISE_FLOOR else own_freedom
+    beyond_peers = (error > 0) & (found.robust_shift > -ndtri(_ORDER_RISK / rows / 2) * peer_error)
+    by_order = beyond_peers & (found.robust_shift > _t(freedom, _ORDER_RISK / rows) * error)
 
-    order_margin = _t(own_freedom, _INTERVAL_RISK) * error
-    likely = beyond_peers & (found.robust_shift > np.maximum(order_margin, _SUSPECT_SHIFT))
     mean_margin = _t(found.mean_freedom, _INTERVAL_RISK) * found.mean_error
-    robust = (by_order | likely) & ~by_mean
-    low = np.where(robust, found.median_shift - order_margin, found.mean_shift - mean_margin)
-    high = np.where(robust, found.median_shift + order_margin, found.mean_shift + mean_margin)
+    order_margin = _t(own_freedom, _INTERVAL_RISK) * error
+    has_outliers = (error > 0) & (mean_margin > _OUTLIER_WIDENING * order_margin)
+    robust = (by_order | has_outliers) & ~by_mean
+    center = np.where(robust, found.median_shift, found.mean_shift)
+    margin = np.where(robust, order_margin, mean_margin)
+    clear = (np.abs(center) > margin) & (center * found.median_shift > 0)
+    apart = (found.gap > 0) | (beyond_peers & (found.robust_shift > order_margin))
     with np.errstate(over="ignore"):
         low, high = (
-            np.where(found.logarithmic, np.exp(bound), np.maximum(1 + bound, 0)) for bound in (low, high)
+            np.where(found.logarithmic, np.exp(bound), np.maximum(1 + bound, 0))
+            for bound in (center - margin, center + margin)
         )
-    return Shifts(low, high, by_mean | by_order, likely)
+    return Shifts(
+        low, high, clear & (by_rank | by_mean | by_order), apart & (found.robust_shift > _SUSPECT_SHIFT)
+    )
 
 
 def summary_shifts(base: Floats, head: Floats, rows: int) -> Shifts:
@@ -85,7 +97,7 @@ def summary_shifts(base: Floats, head: Floats, rows: int) -> Shifts:
     with np.errstate(all="ignore"):
         shift = np.log(head[:, 0] / base[:, 0])
         margin = np.hypot(*((side[:, 2] - side[:, 1]) / 2 / np.abs(side[:, 0]) for side in (base, head)))
-        correction = ndtri(FALSE_ALARMS / rows) / ndtri(_INTERVAL_RISK / 2)
+        correction = ndtri(_SUMMARY_RISK / rows / 2) / ndtri(_INTERVAL_RISK / 2)
         apart = (head[:, 1] > base[:, 2]) | (head[:, 2] < base[:, 1])
         certain = apart & ~(np.abs(shift) <= correction * margin)
         likely = apart & (np.abs(shift) > _SUSPECT_SHIFT)
@@ -117,6 +129,7 @@ def _measure(base: Floats, head: Floats) -> _Measures:
             np.sqrt(variance),
             np.where(np.isfinite(welch), welch, m + n - 2),
             np.minimum(np.abs(median_shift), fast_shift),
+            np.maximum(head[:, 0] - base[:, -1], base[:, 0] - head[:, -1]),
             np.hypot(_robust_spread(base), _robust_spread(head)) / np.sqrt(2),
             np.full(len(base), _MEDIAN_ERROR * np.sqrt(1 / m + 1 / n)),
             np.full(len(base), m + n - 2.0),
