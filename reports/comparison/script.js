@@ -67,6 +67,10 @@
   all(".command").forEach(addCopyButton);
   addEventListener("hashchange", () => reveal(location.hash));
   // Following the same link twice changes no hash.
-  addEventListener("click", ({ target }) => target.hash === location.hash && reveal(target.hash));
+  addEventListener("click", (event) => {
+    if (event.target.hash !== location.hash || !location.hash.match(/^#(case|fault)-/)) return;
+    event.preventDefault();
+    reveal(location.hash);
+  });
   reveal(location.hash);
 }

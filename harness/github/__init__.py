@@ -1,0 +1,1 @@
+"""The pull request check on GitHub Actions. The YAML in `.github/` only calls this."""

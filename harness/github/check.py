@@ -1,0 +1,114 @@
+"""The job that measures. It runs the pull request's code, so it never talks to GitHub's API."""
+
+import platform
+import re
+import shlex
+import shutil
+import sys
+from collections import deque
+from pathlib import Path
+
+from harness.errors import HarnessError
+from harness.github import artifact, job
+from harness.github.commits import base_and_head
+from harness.github.messages import ACCEPT_LABEL, no_comparison, summary
+from harness.render.html import render_html
+from harness.runs.shards import parse_shard
+from harness.runs.store import MANIFEST
+from harness.system import cache, children
+
+_QUOTED_LINES = 15
+
+
+def prepare(name: str, shard: str) -> None:
+    """Fetch the commits, and name the cache for the steps that follow."""
+    if not re.fullmatch(r"[\w.-]+", name, re.ASCII):
+        raise HarnessError(f"The name {name!r} cannot name an artifact. Use letters, digits, '.' and '-'.")
+    part = _part(shard)
+    _, head = base_and_head()
+    # A cached environment links to this interpreter, and to this system's libraries.
+    system = cache.key_of(platform.machine(), platform.libc_ver(), sys.version, sys.base_prefix)
+    prefix = f"{name}-{sys.platform}-{system}-"
+    job.set_outputs(
+        {
+            "cache-key": f"{prefix}{part}-{head}",
+            "cache-part": f"{prefix}{part}-",
+            "cache-prefix": prefix,
+            "artifact": f"{name}-shard-{part}" if shard else artifact.report_name(name),
+        }
+    )
+
+
+def measure(folder: Path, arguments: str, shard: str) -> int:
+    """Returns the step's exit status."""
+    base, head = base_and_head()
+    pull = job.event().pull_request
+    options = _split(arguments) + [f"--accept={glob}" for glob in accepted_globs(pull)]
+    if shard:
+        options.append(f"--shard={shard}")
+    stored = folder / artifact.RUNS / _part(shard)
+    # The action may have run before in this job.
+    shutil.rmtree(folder / artifact.RUNS, ignore_errors=True)
+    (folder / artifact.REPORT).unlink(missing_ok=True)
+    _record_origin(folder)
+    status, log = _harness("compare", base, head, *options, f"--out={stored}")
+    if status not in (0, 1, 2) or not (stored / MANIFEST).exists():
+        job.write_summary(no_comparison(log))
+        return 2
+    if shard:
+        return 0  # only all the shards together have a verdict
+    return conclude(folder)
+
+
+def conclude(folder: Path) -> int:
+    """Write the report and the job summary for the runs in `folder`, and return the step's exit status."""
+    _record_origin(folder)
+    try:
+        comparison = artifact.read_comparison(folder)
+    except HarnessError as error:
+        job.write_summary(no_comparison(str(error)))
+        raise
+    (folder / artifact.REPORT).write_text(render_html(comparison), encoding="utf-8")
+    job.write_summary(summary(comparison))
+    job.set_outputs({"verdict": comparison.verdict})
+    # A push fills the cache. Its commit is already merged, perhaps with an accepted slowdown.
+    return 0 if job.variable("GITHUB_EVENT_NAME") == "push" else comparison.exit_status
+
+
+def accepted_globs(pull: job.PullRequest | None) -> list[str]:
+    """The label `harness-accept` accepts every case, and `harness-accept:GLOB` those that match."""
+    labels = [label.name.partition(":") for label in pull.labels] if pull else []
+    globs = [glob.strip() if colon else "*" for word, colon, glob in labels if word.strip() == ACCEPT_LABEL]
+    return [glob for glob in globs if glob]
+
+
+def _record_origin(folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    if pull := job.event().pull_request:
+        artifact.write_origin(folder, artifact.Origin(pull.number, pull.head.sha))
+
+
+def _part(shard: str) -> str:
+    return "{}of{}".format(*parse_shard(shard)) if shard else "all"
+
+
+def _split(arguments: str) -> list[str]:
+    try:
+        return shlex.split(arguments)
+    except ValueError as error:
+        raise HarnessError(f"Cannot split the arguments: {error}. Quote them as in a shell.") from None
+
+
+def _harness(*words: str) -> tuple[int, str]:
+    """Run a command with its output in the job's log. Returns its status and its last lines."""
+    # -P: a folder named `harness` in the checkout must not replace the installed one.
+    child = children.start([sys.executable, "-Pum", "harness", *words], cwd=Path.cwd())
+    assert child.stdout is not None
+    last: deque[bytes] = deque(maxlen=_QUOTED_LINES)
+    try:
+        for line in child.stdout:
+            print(line.decode(errors="replace"), end="", flush=True)
+            last.append(line)
+        return child.wait(), children.readable(b"".join(last))
+    finally:
+        children.stop(child)

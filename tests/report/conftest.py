@@ -1,0 +1,39 @@
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from harness.render.html import render_html
+
+
+@pytest.fixture(scope="module")
+def browser():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        pytest.skip("Chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def show(browser, tmp_path):
+    """Opens a comparison's page. Any console message, dialog or further request fails the test."""
+    problems, contexts = [], []
+
+    def open_page(comparison, width=1280, fragment="", **settings):
+        file = tmp_path / f"{len(contexts)}.html"
+        file.write_text(render_html(comparison), encoding="utf-8")
+        contexts.append(browser.new_context(viewport={"width": width, "height": 800}, **settings))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(10_000)
+        for event in ("console", "pageerror", "dialog"):
+            page.on(event, lambda found: problems.append(str(found)))
+        page.on("request", lambda request: request.url == file.as_uri() or problems.append(request.url))
+        page.goto(file.as_uri() + fragment)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert problems == []
