@@ -6,6 +6,7 @@ Unicode 13 as 3.9, the oldest that the engine supports.
 
 from __future__ import annotations
 
+import struct
 import sys
 import textwrap
 import unicodedata
@@ -52,6 +53,14 @@ def bert_step(*, clean_text: bool = False, strip_accents: bool = False) -> norma
     )
 
 
+def deleting_graphemes_that_start_with_a() -> normalizers.Normalizer:
+    """A charsmap with the one key "a", whose unit has a leaf that points at an empty replacement."""
+    units = [0] * 512
+    units[ord("a")] = ord("a") | 0x100 | (ord("a") ^ 256) << 10
+    units[256] = 1 << 31
+    return normalizers.Precompiled(struct.pack("<513I", 4 * len(units), *units) + b"\0")
+
+
 def table(name: str, meaning: str, entries: list[str]) -> str:
     lines = textwrap.fill(" ".join(entries), width=110, break_on_hyphens=False)
     return f'\n# {meaning}\n{name} = """\n{lines}\n"""\n'
@@ -67,10 +76,15 @@ def main() -> None:
     )
     punctuation = isolated_by(pre_tokenizers.Punctuation())
     numeric = isolated_by(pre_tokenizers.Digits(individual_digits=True))
+    charsmap = deleting_graphemes_that_start_with_a()
+    newer_marks = {char for char in unassigned if not charsmap.normalize_str("a" + char)}
     sections = [
         f'"""How tokenizers {tokenizers.__version__} classifies code points, in hexadecimal. '
         'Written by derive_tables.py."""\n',
         table("UNASSIGNED", "Unknown to its regular expressions.", ranges(unassigned)),
+        table(
+            "NEWER_MARKS", "Unknown to those, yet part of a grapheme for Precompiled.", ranges(newer_marks)
+        ),
         table("CONTROL", "Removed by BERT's cleaning.", ranges(control)),
         table("NONSPACING", "Removed by BERT's accent stripping.", ranges(nonspacing)),
         table("MARKS", "Removed by StripAccents.", ranges(marks)),

@@ -8,6 +8,8 @@ from hypothesis import given
 from reference.agreement import FRAGMENTS, assert_alike, assert_encodes_alike, seeded, texts
 from tokenizers import AddedToken, Regex, Tokenizer, decoders, models, normalizers, pre_tokenizers, processors
 
+from harness.workloads.models import model_path
+
 CHARACTERS = sorted(set("".join(FRAGMENTS)) | set(pre_tokenizers.ByteLevel.alphabet()))
 BYTES = [f"<0x{byte:02X}>" for byte in range(256)]
 MERGES = [("t", "h"), ("th", "e"), ("▁", "the"), ("Ġ", "a"), ("Ġ", "Ġ"), ("0", "0"), ("00", "00"), ("a", "Ġ")]
@@ -130,6 +132,23 @@ def test_template(small):
     ours, theirs = small
     expected = theirs.encode("a", "s")
     assert ours.apply_template(ours.encode("a"), ours.encode("s")) == (expected.ids, expected.type_ids)
+
+
+@pytest.fixture(scope="module")
+def charsmap_alone():
+    """In ALBERT, the steps before the charsmap leave it little to do."""
+    return build(normalizer=Tokenizer.from_file(str(model_path("albert"))).normalizer[-1])
+
+
+@seeded(300)
+@given(texts)
+def test_precompiled(charsmap_alone, text):
+    assert_alike(*charsmap_alone, text)
+
+
+def test_precompiled_knows_the_same_marks(charsmap_alone):
+    for code in [*range(0x590, 0xC00), *range(0x1AB0, 0x1B00)]:
+        assert_encodes_alike(*charsmap_alone, "²" + chr(code))
 
 
 def test_a_bad_byte_spoils_its_whole_run():

@@ -9,7 +9,7 @@ import regex
 
 from reference_tokenizer.alignment import Aligned, Rewritten
 from reference_tokenizer.normalizers import Normalizer
-from reference_tokenizer.unicode.properties import Translation
+from reference_tokenizer.unicode.properties import NEWER_MARKS, UNASSIGNED, Translation
 
 # Flags are matched apart, with what extends them, because `\X` counts back over every flag before it.
 _GRAPHEME: Final = regex.compile(r"\p{GCB=RI}{1,2}[\p{GCB=Extend}\p{GCB=ZWJ}\p{GCB=SpacingMark}]*|\X")
@@ -21,6 +21,15 @@ _LABEL: Final = 0x800000FF
 _HAS_LEAF: Final = 0x100
 _WIDE_OFFSET: Final = 0x200
 _LEAF_VALUE: Final = 0x7FFFFFFF
+
+
+def _hide_if_too_new(char: str) -> str:
+    """A mark that only `regex` knows must not extend a grapheme."""
+    is_too_new = char in UNASSIGNED and char not in NEWER_MARKS and regex.match(r"\p{M}", char)
+    return "\uffff" if is_too_new else char
+
+
+_HIDE_NEW_MARKS: Final = Translation(_hide_if_too_new)
 
 
 def _children_offset(unit: int) -> int:
@@ -48,8 +57,10 @@ class Precompiled(Normalizer):
     def _edits(self, text: str) -> list[tuple[int, str]]:
         """The text from left to right, as the length of a part and what replaces it."""
         edits = []
-        graphemes: list[str] = _GRAPHEME.findall(text)
-        for grapheme in graphemes:
+        end = 0
+        for match in _GRAPHEME.findall(text.translate(_HIDE_NEW_MARKS)):
+            start, end = end, end + len(match)
+            grapheme = text[start:end]
             is_short_cluster = len(grapheme) > 1 and len(grapheme.encode()) <= _SHORT_GRAPHEME
             replacement = self._look_up(grapheme) if is_short_cluster else None
             if replacement is not None:

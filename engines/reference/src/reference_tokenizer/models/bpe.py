@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from reference_tokenizer.byte_level import character_of_each_byte
-from reference_tokenizer.models.merging import Merge, Symbol, merge_all
+from reference_tokenizer.models.merging import Symbol, merge_all
 from reference_tokenizer.models.model import Located, Model
 
 
@@ -28,11 +28,13 @@ class Bpe(Model):
         self._ignore_merges = options.ignore_merges
         self._has_affixes = bool(options.prefix or options.suffix)
         self._symbols = symbols = {token: Symbol(token, token_id) for token, token_id in ids.items()}
+        self._results: list[Symbol] = []  # of each merge, by rank
+        prefix_length = len(options.prefix)
         try:
             for rank, (left, right) in enumerate(merges):
-                result = symbols[left + right[len(options.prefix) :] if options.prefix else left + right]
+                self._results.append(symbols[left + right[prefix_length:]])
                 # The symbol's own string is shared by all its merges, and found by identity.
-                symbols[left].merges[symbols[right].token] = Merge(rank, result)
+                symbols[left].ranks[symbols[right].token] = rank
         except KeyError as missing:
             raise ValueError(f"a merge needs the token {missing}, which is not in the vocabulary") from None
 
@@ -46,7 +48,7 @@ class Bpe(Model):
                 symbols = self._first_symbols(word)[0]
                 break
             symbols.append(symbol)
-        return [symbol.id for symbol in merge_all(symbols)]
+        return [symbol.id for symbol in merge_all(symbols, self._results)]
 
     def locate(self, word: str) -> list[Located]:
         if self._ignore_merges and word in self.ids:
@@ -55,7 +57,7 @@ class Bpe(Model):
         character_at = character_of_each_byte(word)
         located = []
         part = position = 0
-        for symbol in merge_all(parts.copy()):
+        for symbol in merge_all(parts.copy(), self._results):
             start = character_at[position]
             # Take the parts that it was merged from. Each one after the first lost its prefix.
             missing = len(symbol.token) - len(parts[part].token)

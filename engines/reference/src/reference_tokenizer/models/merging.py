@@ -7,77 +7,72 @@ from typing import Final
 
 # Up to this many symbols, looking through them all for each merge is faster than keeping a heap.
 _SHORT_WORD: Final = 24
+# The rank of a pair that does not merge.
+_NEVER: Final = 1 << 29
 
 
 class Symbol:
-    __slots__ = ("id", "merges", "token")
+    __slots__ = ("id", "ranks", "token")
 
     def __init__(self, token: str, token_id: int) -> None:
         self.token = token
         self.id = token_id
-        self.merges: dict[str, Merge] = {}  # by the token that follows
+        self.ranks: dict[str, int] = {}  # of its merges, by the token that follows
 
 
-class Merge:
-    __slots__ = ("rank", "result")
-
-    def __init__(self, rank: int, result: Symbol) -> None:
-        self.rank = rank
-        self.result = result
-
-
-NO_SYMBOL: Final = Symbol("", -1)
-_NO_MERGE: Final = Merge(1 << 29, NO_SYMBOL)
-
-
-def merge_all(symbols: list[Symbol]) -> list[Symbol]:
-    """The symbols when no merge is left. The list that it is given is used up."""
-    # Entry `i` joins `symbols[i]` and the symbol after it.
-    merges = [symbols[i].merges.get(symbols[i + 1].token, _NO_MERGE) for i in range(len(symbols) - 1)]
+def merge_all(symbols: list[Symbol], results: list[Symbol]) -> list[Symbol]:
+    """The symbols when no merge is left. `results[rank]` is what a merge gives. `symbols` is used up."""
+    # Entry `i` is for `symbols[i]` and the symbol after it.
+    ranks = [symbols[i].ranks.get(symbols[i + 1].token, _NEVER) for i in range(len(symbols) - 1)]
     if len(symbols) > _SHORT_WORD:
-        return _merge_with_heap(symbols, merges)
-    while merges:
-        best, at = _NO_MERGE, 0
-        for index, merge in enumerate(merges):
-            if merge.rank < best.rank:
-                best, at = merge, index
-        if best is _NO_MERGE:
+        return _merge_with_heap(symbols, ranks, results)
+    while ranks:
+        lowest, at = _NEVER, 0
+        for index, rank in enumerate(ranks):
+            if rank < lowest:
+                lowest, at = rank, index
+        if lowest == _NEVER:
             break
-        merged = symbols[at] = best.result
+        merged = symbols[at] = results[lowest]
         symbols.pop(at + 1)
-        merges.pop(at)
+        ranks.pop(at)
         if at > 0:
-            merges[at - 1] = symbols[at - 1].merges.get(merged.token, _NO_MERGE)
-        if at < len(merges):
-            merges[at] = merged.merges.get(symbols[at + 1].token, _NO_MERGE)
+            ranks[at - 1] = symbols[at - 1].ranks.get(merged.token, _NEVER)
+        if at < len(ranks):
+            ranks[at] = merged.ranks.get(symbols[at + 1].token, _NEVER)
     return symbols
 
 
-def _merge_with_heap(symbols: list[Symbol], merges: list[Merge]) -> list[Symbol]:
+def _merge_with_heap(symbols: list[Symbol], ranks: list[int], results: list[Symbol]) -> list[Symbol]:
     """The same in O(n log n). Nothing shifts: a merged symbol stays where its first part was."""
     count = len(symbols)
-    merges.append(_NO_MERGE)
+    ranks.append(_NEVER)
     # An entry is `rank * count + position`, which sorts as the two would. A sorted list is a heap.
-    queue = sorted([merge.rank * count + at for at, merge in enumerate(merges) if merge is not _NO_MERGE])
+    queue = sorted([rank * count + at for at, rank in enumerate(ranks) if rank != _NEVER])
     size = [1] * count  # the positions that a symbol covers, kept at its first and at its last
     while queue:
         entry = heappop(queue)
-        left = entry % count
-        if merges[left].rank != entry // count:
+        rank, left = entry // count, entry % count
+        if ranks[left] != rank:
             continue  # one of the two has merged since
         right = left + size[left]
         after = right + size[right]
-        merged = symbols[left] = merges[left].result
-        symbols[right] = NO_SYMBOL
-        merges[left] = merges[right] = _NO_MERGE
+        merged = symbols[left] = results[rank]
+        ranks[left] = ranks[right] = _NEVER
         size[left] = size[after - 1] = after - left
         if left > 0:
             before = left - size[left - 1]
-            merge = merges[before] = symbols[before].merges.get(merged.token, _NO_MERGE)
-            if merge is not _NO_MERGE:
-                heappush(queue, merge.rank * count + before)
+            rank = ranks[before] = symbols[before].ranks.get(merged.token, _NEVER)
+            if rank != _NEVER:
+                heappush(queue, rank * count + before)
         if after < count:
-            merge = merges[left] = merged.merges.get(symbols[after].token, _NO_MERGE)
-            if merge is not _NO_MERGE:
-                heappush(queue, merge.rank * count + left)
-    return [symbol for symbol in symbols if symbol is not NO_SYMBOL]
+            rank = ranks[left] = merged.ranks.get(symbols[after].token, _NEVER)
+            if rank != _NEVER:
+                heappush(queue, rank * count + left)
+
+    remaining = []
+    position = 0
+    while position < count:
+        remaining.append(symbols[position])
+        position += size[position]
+    return remaining

@@ -43,6 +43,7 @@ class Translation(dict[int, str]):
 
 
 UNASSIGNED: Final = CharacterSet(tables.UNASSIGNED)
+NEWER_MARKS: Final = CharacterSet(tables.NEWER_MARKS)
 CONTROL: Final = CharacterSet(tables.CONTROL)
 NONSPACING: Final = CharacterSet(tables.NONSPACING)
 MARKS: Final = CharacterSet(tables.MARKS)
