@@ -137,7 +137,7 @@ def test_template(small):
 @pytest.fixture(scope="module")
 def charsmap_alone():
     """In ALBERT, the steps before the charsmap leave it little to do."""
-    return build(normalizer=Tokenizer.from_file(str(model_path("albert"))).normalizer[-1])
+    return build(normalizer=Tokenizer.from_file(str(model_path("albert"))).normalizer[5])
 
 
 @seeded(300)

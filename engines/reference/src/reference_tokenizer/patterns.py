@@ -16,6 +16,14 @@ LLAMA3: Final = (
     r"| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
 )
 WORDS_AND_SYMBOLS: Final = r"\w+|[^\w\s]+"
+# How their classes read on ASCII. Each form inside brackets comes before the bare one.
+_ASCII_CLASSES: Final = (
+    (r"\p{L}\p{N}]", "A-Za-z0-9]"),
+    (r"\p{L}", "[A-Za-z]"),
+    (r"\p{N}", "[0-9]"),
+    (r"[^\w", "[^A-Za-z0-9_"),
+    (r"\w", "[A-Za-z0-9_]"),
+)
 
 # Escapes and operators that Oniguruma, which runs the patterns of a tokenizer.json, reads differently.
 _OTHER_DIALECT: Final = re.compile(
@@ -76,9 +84,8 @@ def _ascii_version(source: str) -> Pattern | None:
     """The well-known patterns, for the standard library, which runs them twice as fast on ASCII."""
     if source not in (GPT2, LLAMA3, WORDS_AND_SYMBOLS):
         return None
-    source = (
-        source.replace(r"\p{L}\p{N}]", "A-Za-z0-9]").replace(r"\p{L}", "[A-Za-z]").replace(r"\p{N}", "[0-9]")
-    )
+    for unicode_class, ascii_class in _ASCII_CLASSES:
+        source = source.replace(unicode_class, ascii_class)
     return Pattern(re.compile(source, re.ASCII))
 
 

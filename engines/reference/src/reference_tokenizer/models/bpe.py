@@ -92,6 +92,8 @@ class Bpe(Model):
                 symbols += [self._symbols[byte] for byte in self.byte_tokens(char)]
                 widths += [1] * width
             elif options.unknown is not None:
+                if options.unknown not in self.ids:
+                    raise ValueError(f"the unknown token {options.unknown} is not in the vocabulary")
                 if after_unknown and options.fuse_unknown:
                     widths[-1] += width
                 else:
