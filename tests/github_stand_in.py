@@ -39,7 +39,7 @@ class StandIn:
         self.artifacts = {}  # name -> zip
         self.refusals = []  # (method, status, headers, message): each answers one request
         self.may_write = True
-        self.requests = []
+        self.requests, self.authorizations = [], []
         self._servers = [_serve(self._api), _serve(self._storage)]
         self.url, self._storage_url = (f"http://127.0.0.1:{server.server_port}" for server in self._servers)
 
@@ -61,6 +61,7 @@ class StandIn:
 
     def _api(self, method, path, query, headers, body):
         self.requests.append((method, path))
+        self.authorizations.append(headers.get_all("Authorization"))
         if headers.get("Authorization") != f"Bearer {TOKEN}":
             return 401, {}, {"message": "Bad credentials"}
         if self.refusals and self.refusals[0][0] == method:

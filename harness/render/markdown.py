@@ -72,7 +72,7 @@ def _document(comparison: Comparison, pieces: list[_Piece], kept: int) -> str:
 
 
 def _context(comparison: Comparison) -> str:
-    facts = [" → ".join(code(wording.side_name(side)) for side in comparison.run.sides[:2])]
+    facts = [" → ".join(code(wording.side_name(side)) for side in wording.compared_sides(comparison))]
     if (geomean := comparison.geomeans.get("time")) is not None:
         facts.append(f"geometric mean of time {numbers.change(geomean)}")
     if comparison.noise is not None:

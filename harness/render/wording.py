@@ -64,6 +64,12 @@ def faults(rows: list[Row]) -> list[list[Row]]:
     return list(groups.values())
 
 
+def compared_sides(comparison: Comparison) -> list[Side]:
+    """Of several result files, the last is compared with the first."""
+    sides = comparison.run.sides
+    return sides[:1] + sides[1:][-1:]
+
+
 def side_name(side: Side) -> str:
     """A full commit hash is shortened, and any other label stays as typed."""
     return side.commit[:10] if side.label == side.commit else side.label
