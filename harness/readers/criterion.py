@@ -12,8 +12,9 @@ from harness.readers.text import load_text
 from harness.readers.units import magnitude, seconds_per
 from harness.runs.model import TIME, Summary
 
-_ESTIMATE = re.compile(r"(time|thrpt): +\[([^\]%]*)\]")
-_PROGRESS = re.compile(r"Benchmarking (.+): (?:Warming up|Collecting \d|Analyzing)")
+_ESTIMATE = re.compile(r"(time|thrpt): +\[([^\]%]{0,200})\]")
+_PROGRESS = re.compile(r"Benchmarking (.{1,1000}): (?:Warming up|Collecting \d|Analyzing)")
+_CUT_ESTIMATE = re.compile(r"(?:time|thrpt): +\[[^\]\n]*\Z")
 _THROUGHPUT = re.compile(r"([KMGT]i?)?(B|b|elem)/s")
 _MAX_FOLDERS = 200_000
 _MAX_DEPTH = 8
@@ -21,25 +22,24 @@ _MAX_DEPTH = 8
 _Document = TypeVar("_Document")
 
 
-def read_console(text: str, recorder: Recorder) -> str:
-    """Returns the name of a benchmark that started and never gave a result, if there is one."""
-    name = previous = running = ""
+def read_console(text: str, recorder: Recorder) -> None:
+    name = previous = ""
     for line in map(str.strip, text.split("\n")):
-        if progress := _PROGRESS.match(line):
-            running = progress[1]
-        elif estimate := _ESTIMATE.search(line):
+        if estimate := _ESTIMATE.search(line):
             if estimate[1] == "time":
                 # A long name stands alone on the line above.
-                name, running = line[: estimate.start()].strip() or running or previous, ""
+                name = line[: estimate.start()].strip() or previous
             if name:
                 recorder.add_summary(name, *_parse_estimate(estimate[2], is_time=estimate[1] == "time"))
-        if line:
+        elif line and not line.startswith("Benchmarking "):
             previous = line
-    if not running and previous.startswith("Benchmarking ") and name:
-        return previous.removeprefix("Benchmarking ")
-    if not running and (cut := re.search(r"time: +\[[^\]]*$", previous[-200:])):
-        return previous[-200:][: cut.start()].strip() or name
-    return running
+    if _CUT_ESTIMATE.search(text[-200:]):
+        recorder.fail("", f"The log stops in the middle of a line: {previous}", {})
+
+
+def last_started(text: str) -> str:
+    started: list[str] = _PROGRESS.findall(text)
+    return started[-1] if started else ""
 
 
 def _parse_estimate(text: str, *, is_time: bool) -> tuple[str, str, Summary]:

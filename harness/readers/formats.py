@@ -16,6 +16,7 @@ from harness.readers import (
     gbench,
     gbench_console,
     go,
+    go_events,
     hyperfine,
     pyperf_json,
     pytest_benchmark,
@@ -28,7 +29,6 @@ _FORMATS = (
     "the output of go test -bench, cargo bench or Google Benchmark, a target/criterion folder, "
     "or JSON from Google Benchmark, pyperf, pytest-benchmark or hyperfine"
 )
-_GO_EVENT = re.compile(r'"Action": ?"(?:build-)?output"')
 _DOCUMENT_START = re.compile(r'\n[ \t]*(?=\{\s*")')
 _LARGEST = 1e100  # leaves room to square a value
 
@@ -44,7 +44,7 @@ def read_results(path: Path) -> Results:
 
 def read_text(text: str, source: str) -> Results:
     """Read what a tool printed. `source` names it in errors."""
-    if text.count("\n") + text.count("\r") > 2 * MAX_LINES or text.count("\n") > MAX_LINES:
+    if max(text.count("\n"), text.count("\r")) > MAX_LINES:
         raise HarnessError(f"{source} has more than {MAX_LINES:,} lines. Keep only the benchmark output.")
     reason = "holds no benchmark result" if text.strip() else "is empty"
     return _record(lambda recorder: _read_any(clean(text), recorder), source, reason)
@@ -65,8 +65,8 @@ def _record(read: Callable[[Recorder], None], source: str, reason_if_empty: str)
 
 
 def _read_any(text: str, recorder: Recorder) -> None:
-    if _GO_EVENT.search(text):
-        text = clean(go.unwrap_events(text))
+    if go_events.recognises(text):
+        text = clean(go_events.unwrap(text))
     # Marks only rule a format out: prose can hold any of them, and one CI log can hold several tools.
     for reader in (go, gbench_console, cargo):
         if reader.recognises(text):

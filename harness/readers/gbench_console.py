@@ -16,6 +16,7 @@ _VALUE = rf"({_NUMBER})([KMGTPE]i|[kKMGTPEmunpf])?(?:/s|s?(?!\S))"
 _COUNTER = re.compile(rf"(?<!\S)([^\s=]+)={_VALUE}")
 _COLUMN = re.compile(_VALUE)
 _OLD_RATE = re.compile(rf"(?<!\S)({_NUMBER})([kMGT])?(B| items)/s")
+_CUT_ROW = re.compile(r"(?!.*_(?:BigO|RMS|cv) )(?:BM_\S*$|\w+/\S*$|\S.*\S  +\d[\d.]*(?: [num]?s?|$))")
 _MACHINE = re.compile(r"Running \S+$|Run on \(\d+ X|L\d (?:Data|Instruction|Unified) .*")
 _CRASH = re.compile(
     r"Segmentation fault|core dumped|terminate called|Abort trap|^Aborted|^Killed|Assertion .{1,500} failed"
@@ -23,7 +24,9 @@ _CRASH = re.compile(
 
 
 def recognises(text: str) -> bool:
-    return "Iterations" in text and bool(_HEADER.search(text))
+    return any(f" {unit} " in text for unit in ("ns", "us", "ms", "s", "ERROR OCCURRED:")) and bool(
+        _HEADER.search(text) or _TIMES.search(text)
+    )
 
 
 def read(text: str, recorder: Recorder) -> None:
@@ -40,8 +43,6 @@ def read(text: str, recorder: Recorder) -> None:
             origin, preamble = tuple(preamble) or index, []
         elif machine := _MACHINE.match(row):
             preamble.append(machine[0])
-        elif origin is None:
-            continue
         elif " ERROR OCCURRED: " in row:
             recorder.fail(row.partition(" ERROR OCCURRED: ")[0].strip(), row)
         elif times := _TIMES.search(row):
@@ -53,18 +54,15 @@ def read(text: str, recorder: Recorder) -> None:
                 name = re.sub(r"(_mean|_median|_stddev)?$", rf"#{position + 1}\1", name, count=1)
             figures = {TIME: float(times[1]) * SECONDS[times[2]], CPU: float(times[3]) * SECONDS[times[4]]}
             lines.append(Line(name, figures | _counters(row[times.end() :], columns)))
+        elif origin is None and not lines:
+            continue
         elif _CRASH.search(row):
             recorder.fail("", row)
-        elif index == len(rows) - 1 and row and _TIMES.search(rows[index - 1]) and _looks_cut(row):
+        elif index == len(rows) - 1 and _CUT_ROW.match(row):
             recorder.fail("", f"The log stops in the middle of a line: {row}")
-        elif _TIME_WORD.search(row):
+        elif "[" not in row and _TIME_WORD.search(row):
             raise FormatError(f"line {index + 1} is not a name, two times and a count: {row[:200]!r}")
     record_lines(lines, recorder)
-
-
-def _looks_cut(row: str) -> bool:
-    name, *rest = row.split()
-    return rest[0][0].isdigit() if rest else bool(re.match(r"BM|\w+/", name))
 
 
 def _counters(text: str, columns: list[str]) -> dict[str, float]:

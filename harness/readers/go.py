@@ -1,9 +1,7 @@
-"""Go's benchmark format, as text or wrapped in the events of `go test -json`."""
+"""Go's benchmark format, and the failures that `go test` prints around it."""
 
 import re
 from collections import deque
-
-import msgspec
 
 from harness.readers.model import Metric
 from harness.readers.recorder import FormatError, Recorder
@@ -11,33 +9,17 @@ from harness.readers.units import GO_UNITS, direction
 from harness.runs.model import TIME
 
 _PREFIX = "Benchmark"
-_MARK = re.compile(r"Benchmark\S{0,1000}[ \t]+\d|/op\b|--- FAIL: |FAIL\s+\S+\s+[\[\d]|goroutine \d+ ")
+_MARK = re.compile(r"Benchmark\S{0,1000}[ \t]+\d|/op\b|pkg: |--- FAIL: |FAIL\s+\S+\s+[\[\d]|goroutine \d+ ")
 _CONFIG = re.compile(r"([a-z][^\sA-Z:]*|\s+(?:goos|goarch|pkg|cpu)):(?:[ \t]+(.*))?$")
 _CRASH = re.compile(r"(?:Benchmark\S*\s+)?(?:panic: |fatal error: |SIG[A-Z]+: |signal: |\*\*\* Test killed)")
 _NAMED_FAILURE = re.compile(r"--- FAIL: Benchmark(\S*)")
+_RESULT_START = re.compile(r"Benchmark[^a-z\s]\S*(?: \d+(?: [\d.]+)?)?")
+_STANDARD_UNITS = ("ns/op", "B/op", "allocs/op", "MB/s")
 _LOG_LINES = 30
+_MAX_KEYS = 50
 
 _METRICS = {go_unit: (metric, unit, factor) for metric, (go_unit, unit, factor) in GO_UNITS.items()}
 _METRICS["sec/op"] = (TIME, "second", 1.0)
-
-
-class _Event(msgspec.Struct, rename="pascal"):
-    action: str
-    package: str = ""
-    output: str = ""
-
-
-def unwrap_events(text: str) -> str:
-    """The text inside `go test -json`. One line may span events, and packages may interleave."""
-    decoder = msgspec.json.Decoder(_Event)
-    packages: dict[str, list[str]] = {}
-    for line in text.split("\n"):
-        try:
-            event = decoder.decode(line.encode(errors="replace"))
-        except (msgspec.DecodeError, RecursionError):
-            event = _Event("output", "", line + "\n")  # the compiler and the shell print plain lines
-        packages.setdefault(event.package, []).append(event.output)
-    return "\n".join("".join(packages.pop(name)) for name in sorted(packages, key=bool))
 
 
 def recognises(text: str) -> bool:
@@ -114,9 +96,14 @@ class _GoLog:
             facts = self.unit_facts.setdefault(_METRICS.get(fields[1], fields[1:])[0], {})
             facts.update(field.partition("=")[::2] for field in fields[2:])
         elif not self.crashed and (config := _CONFIG.match(line)):
-            context = self.recorder.context | {config[1].strip(): (config[2] or "").strip()}
-            self.recorder.enter({key: value for key, value in context.items() if value})
+            self._configure(config[1].strip(), (config[2] or "").strip())
         self.recent.append(line)
+
+    def _configure(self, key: str, value: str) -> None:
+        context = self.recorder.context
+        # Any log line can look like a key, and thousands of them would each copy all the others.
+        if context.get(key, "") != value and (len(context) < _MAX_KEYS or key in context or key == "pkg"):
+            self.recorder.enter({name: text for name, text in (context | {key: value}).items() if text})
 
     def _fail_benchmark(self, name: str, index: int) -> None:
         # The log comes before this line under -v, and after it otherwise.
@@ -164,9 +151,8 @@ def _closes_package(fields: list[str]) -> bool:
 
 def _is_cut(fields: list[str]) -> bool:
     """Whether a last line with no newline is the start of a result."""
-    if not fields or not fields[0].startswith(_PREFIX) or (len(fields) > 1 and not fields[1].isdigit()):
+    if not _RESULT_START.fullmatch(" ".join(fields[:3])):
         return False
-    half_unit = any(
-        unit != fields[-1] and unit.startswith(fields[-1]) for unit in ("ns/op", "B/op", "allocs/op", "MB/s")
-    )
-    return len(fields) < 4 or len(fields) % 2 == 1 or half_unit
+    if len(fields) < 4 or len(fields) % 2:
+        return True
+    return any(unit != fields[-1] and unit.startswith(fields[-1]) for unit in _STANDARD_UNITS)

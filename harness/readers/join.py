@@ -100,6 +100,11 @@ def _mismatch_notes(cases: list[Case], sides: list[Results]) -> list[str]:
             f"head '{head.benchmarks[0].name}'. "
             "Names must match, with Go's -N suffix (set -cpu) and hyperfine's command (set --command-name)."
         ]
+    last = base.benchmarks[-1].name
+    if not head.finished and all(found.name != last for found in head.benchmarks):
+        return [
+            f"Head lacks base's last benchmark, '{last}'. If it was not removed, head's log is cut short."
+        ]
     return []
 
 

@@ -11,21 +11,22 @@ _RESULT = re.compile(rf"bench: +({_NUMBER}) (\S+) \(\+/- ({_NUMBER})\)(?: = ({_N
 _OPENING = re.compile(r"^[ \t]*running \d+ tests?[ \t]*$", re.M)
 
 
-def read(text: str, recorder: Recorder) -> bool | None:
-    """Returns whether every `running N tests` has its `test result:`, or None if there is neither."""
+def read(text: str, recorder: Recorder) -> None:
     for line in _LINE.finditer(text):
         name = line[1].rstrip()
         if line[2] == "FAILED":
             recorder.fail(name, _captured_output(text, name) or line[0])
         elif result := _RESULT.match(line[2]):
             _record(name, result, recorder)
-        elif line.end() == len(text):
-            recorder.fail(name, f"The log stops in the middle of a line: {line[0]}")
-            return False
-        else:
+        elif line.end() < len(text):
             raise FormatError(f"this is not 'VALUE UNIT (+/- SPREAD)': {line[0][:200]!r}")
-    opened, closed = len(_OPENING.findall(text)), text.count("test result: ")
-    return closed >= opened if opened or closed else None
+
+
+def is_cut_short(text: str) -> bool:
+    last = _LINE.match(text.rpartition("\n")[2])
+    if last and last[2] != "FAILED" and not _RESULT.match(last[2]):
+        return True
+    return text.count("test result: ") < len(_OPENING.findall(text))
 
 
 def _record(name: str, result: re.Match[str], recorder: Recorder) -> None:

@@ -14,7 +14,7 @@ def identifying_keys(sides: list[Results]) -> list[str]:
 
     A key such as `cpu` or `commit` differs between the sides without making the benchmarks different ones.
     """
-    keys = set()
+    keys: set[str] = set()
     values: dict[str, list[set[str]]] = defaultdict(lambda: [set() for _ in sides])
     for index, side in enumerate(sides):
         first: dict[str, Context] = {}

@@ -20,11 +20,13 @@ class Recorder:
     def enter(self, context: Context) -> None:
         """Set the context of all that follows."""
         self.context = context
-        self._benchmarks = self._contexts.setdefault(frozenset(context.items()), {})
+        self._benchmarks = self._contexts.get(frozenset(context.items()), {})
 
     def metrics(self, name: str) -> dict[str, Metric]:
         benchmark = self._benchmarks.get(name)
         if benchmark is None:
+            if not self._benchmarks:
+                self._contexts[frozenset(self.context.items())] = self._benchmarks
             benchmark = self._benchmarks[name] = Benchmark(name, self.context, {})
             self.results.benchmarks.append(benchmark)
         return benchmark.metrics

@@ -1,9 +1,11 @@
 """The median's interval and the Mann-Whitney test, by benchstat's conventions, for many samples at once."""
 
 import math
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
+from itertools import accumulate
 from statistics import NormalDist
 
 import numpy as np
@@ -16,6 +18,7 @@ CONFIDENCE = 0.95
 _EXACT_INTERVAL_LIMIT = 30
 _EXACT_TEST_LIMIT = 50
 _EXACT_TIED_TEST_LIMIT = 25
+_VALUES_FOR_32_BITS = 34  # 34 choose 17 is the last count to fit
 
 
 def by_size(*sides: Samples) -> Iterator[tuple[list[int], list[Floats]]]:
@@ -131,31 +134,47 @@ def _exact_p(ends: bytes, m: int, twice_u: int) -> float:
     if len(ties) == 2 and 0 < m * (ties[0] - m) - twice_u < m + n:
         # benchstat rounds a negative bound towards zero here, and so counts the lowest possible U as well.
         twice_u = m * (ties[0] - m)
-    arrangements = math.comb(m + n, m)
-    bits = arrangements.bit_length() + 1
-    reachable = _arrangements_by_u(tuple(ties), m, bits) & ((1 << bits * (twice_u + 1)) - 1)
-    # A number modulo (base - 1) is the sum of its digits.
-    return 2 * (reachable % ((1 << bits) - 1)) / arrangements
+    # Counting the lower and the upper half apart keeps the tables small, and lets other samples reuse them.
+    cut = bisect_right(list(accumulate(ties)), (m + n) // 2)
+    lower, upper = _ways_by_u(tuple(ties[:cut])), _ways_up_to_u(tuple(ties[cut:]))
+    ways = 0.0
+    for placed in range(max(0, m + 1 - len(upper)), min(m + 1, len(lower))):
+        left = twice_u - 2 * (m - placed) * (len(lower) - 1 - placed)
+        if left >= 0:
+            below = lower[placed][: left + 1]
+            above = upper[m - placed].take(np.arange(left, left - len(below), -1), mode="clip")
+            ways += float(below @ above)
+    return 2 * ways / math.comb(m + n, m)
+
+
+@lru_cache(maxsize=1024)
+def _ways_up_to_u(ties: tuple[int, ...]) -> list[Floats]:
+    return [ways.cumsum() for ways in _ways_by_u(ties)]
+
+
+@lru_cache(maxsize=1024)
+def _ways_by_u(ties: tuple[int, ...]) -> list[Floats]:
+    """For each number of base values among these runs of ties, how many choices of them give each 2U."""
+    width = 4 if sum(ties) <= _VALUES_FOR_32_BITS else 8
+    counts = []
+    for packed in _packed_ways(ties, 8 * width):
+        digits = packed.to_bytes((packed.bit_length() // (8 * width) + 1) * width, "little")
+        counts.append(np.frombuffer(digits, f"<u{width}").astype(np.float64))
+    return counts
 
 
 @lru_cache(maxsize=4096)
-def _arrangements_by_u(ties: tuple[int, ...], m: int, bits: int) -> int:
-    """How many ways of choosing `m` base values give each 2U, as the digits of a number in base 2**bits.
-
-    Shifting and adding such numbers multiplies polynomials far faster than lists could.
-    """
-    n = sum(ties) - m
-    ways = {0: 1}  # by the number of base values placed so far
-    seen = 0
-    for tied in ties:
-        extended: dict[int, int] = {}
-        for placed, polynomial in ways.items():
-            heads = seen - placed
-            for taken in range(max(0, tied - (n - heads)), min(tied, m - placed) + 1):
-                term = polynomial << bits * taken * (2 * heads + tied - taken) if taken else polynomial
-                if 0 < taken < tied:
-                    term *= math.comb(tied, taken)
-                total = placed + taken
-                extended[total] = extended[total] + term if total in extended else term
-        ways, seen = extended, seen + tied
-    return ways[m]
+def _packed_ways(ties: tuple[int, ...], bits: int) -> list[int]:
+    """The same counts as the digits of numbers in base 2**bits, which add and shift faster than arrays."""
+    if not ties:
+        return [1]
+    before, tied = _packed_ways(ties[:-1], bits), ties[-1]
+    packed = before + [0] * tied
+    for taken in range(1, tied + 1):
+        choices = math.comb(tied, taken)
+        for placed, ways in enumerate(before):
+            heads = len(before) - 1 - placed
+            packed[placed + taken] += (ways if choices == 1 else ways * choices) << bits * taken * (
+                2 * heads + tied - taken
+            )
+    return packed

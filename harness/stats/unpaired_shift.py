@@ -139,11 +139,11 @@ def _measure(base: Floats, head: Floats) -> _Measures:
 def _robust_spread(rows: Floats) -> Floats:
     size = rows.shape[1]
     deviation = medians(np.sort(np.abs(rows - medians(rows)[:, None])))
-    return deviation * (_NORMAL_SPREAD_PER_MAD * size / (size - 0.8))  # small samples understate it
+    correction: float = size / (size - 0.8)  # small samples understate the deviation
+    return deviation * (_NORMAL_SPREAD_PER_MAD * correction)
 
 
 def _t(freedom: Floats, risk: float) -> Floats:
     """Student's two-sided critical values. Rounding the freedom down leaves few to compute."""
     distinct, position = np.unique(np.floor(np.maximum(freedom, 1) * 10) / 10, return_inverse=True)
-    critical: Floats = -stdtrit(distinct, risk / 2)[position]
-    return critical
+    return -np.asarray(stdtrit(distinct, risk / 2), dtype=np.float64)[position]

@@ -1,0 +1,41 @@
+"""The events of `go test -json`."""
+
+import re
+
+import msgspec
+
+from harness.readers.recorder import FormatError
+
+_OUTPUT_EVENT = re.compile(r'"Action": ?"(?:build-)?output"')
+
+
+class _Event(msgspec.Struct, rename="pascal"):
+    action: str
+    package: str = ""
+    output: str = ""
+    test: str = ""
+
+
+def recognises(text: str) -> bool:
+    return bool(_OUTPUT_EVENT.search(text))
+
+
+def unwrap(text: str) -> str:
+    """The text that the events carry. One line may span events, and packages may interleave."""
+    decoder = msgspec.json.Decoder(_Event)
+    packages: dict[str, list[str]] = {}
+    closed = set()
+    lines = text.split("\n")
+    for number, line in enumerate(lines, 1):
+        try:
+            event = decoder.decode(line)
+        except (msgspec.DecodeError, RecursionError):
+            if number == len(lines) and line.startswith("{"):
+                raise FormatError(f"its JSON is cut short at line {number}") from None
+            event = _Event("output", "", line + "\n")  # the compiler and the shell print plain lines
+        packages.setdefault(event.package, []).append(event.output)
+        if event.action in ("pass", "fail", "skip") and not event.test:
+            closed.add(event.package)
+    # The package that was still running goes last, where a plain log would have been cut.
+    order = sorted(packages, key=lambda name: (bool(name), name not in closed))
+    return "\n".join(filter(None, ("".join(packages[name]) for name in order)))
