@@ -57,6 +57,8 @@ class _GoLog:
     def _read_result(self, fields: list[str]) -> bool:
         if len(fields) < 4 or len(fields) % 2 or not fields[1].isdigit() or fields[3][0] in "+-0123456789":
             return False
+        if fields[1] == "0" and fields[2] == "NaN":
+            return True  # what Go prints while a panic unwinds
         try:
             values = list(map(float, fields[2::2]))
         except ValueError:

@@ -17,9 +17,9 @@ def identifying_keys(sides: list[Results]) -> list[str]:
     keys: set[str] = set()
     values: dict[str, list[set[str]]] = defaultdict(lambda: [set() for _ in sides])
     for index, side in enumerate(sides):
-        first: dict[str, Context] = {}
+        first: dict[tuple[str, str | None], Context] = {}
         for benchmark in side.benchmarks:
-            other = first.setdefault(benchmark.name, benchmark.context)
+            other = first.setdefault((benchmark.name, benchmark.context.get("pkg")), benchmark.context)
             if other is not benchmark.context:
                 keys.update(key for key, _ in other.items() ^ benchmark.context.items())
         for context in {id(benchmark.context): benchmark.context for benchmark in side.benchmarks}.values():

@@ -53,6 +53,12 @@ FAILURES = {
         "FAIL",
     ),
     "go-panic": ("go.txt", GO_FIRST + "BenchmarkDecode-4 \t" + GO_PANIC, ["Decode-4"], "no vocabulary"),
+    "go-verbose-panic": (
+        "go.txt",
+        GO_FIRST + "BenchmarkDecode-4 0 NaN ns/op\n" + GO_PANIC,
+        ["Decode-4"],
+        "no vocabulary",
+    ),
     "go-last-panic": ("go.txt", before("go.txt", "PASS") + GO_PANIC, ["(benchmark run)"], "no vocabulary"),
     "go-binary-panic": ("go.txt", GO_FIRST + "panic: no vocabulary\n", ["Decode-4"], "no vocabulary"),
     "go-test": (
