@@ -14,18 +14,13 @@ def is_recorded(series: Series, side: int) -> bool:
 
 def estimates(all_series: list[Series], side: int) -> Floats:
     """A row of (centre, low, high) a series. An unknown bound is infinite; an unrecorded side is NaN."""
-    found = np.full((len(all_series), 3), np.nan)
-    sampled = []
+    found = np.column_stack(median_intervals([series.values[side] for series in all_series]))
     for position, series in enumerate(all_series):
-        if values := series.values[side]:
-            if series.exact:
-                found[position] = Counter(sorted(values)).most_common(1)[0][0], min(values), max(values)
-            else:
-                sampled.append(position)
+        if series.exact and (values := series.values[side]):
+            found[position] = Counter(sorted(values)).most_common(1)[0][0], min(values), max(values)
         elif series.summaries and (summary := series.summaries[side]):
             low = -np.inf if summary.low is None else summary.low
             found[position] = summary.center, low, np.inf if summary.high is None else summary.high
-    found[sampled] = np.column_stack(median_intervals([all_series[at].values[side] for at in sampled]))
     return found
 
 

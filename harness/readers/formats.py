@@ -30,6 +30,7 @@ _FORMATS = (
     "or JSON from Google Benchmark, pyperf, pytest-benchmark or hyperfine"
 )
 _DOCUMENT_START = re.compile(r'\n[ \t]*(?=\{\s*")')
+_SURROGATE = re.compile(r"\\u[dD]")
 _LARGEST = 1e100  # leaves room to square a value
 
 
@@ -91,10 +92,15 @@ def _read_documents(text: str, recorder: Recorder) -> None:
             ) from None
         except ValueError:
             raise FormatError("its JSON holds a number with thousands of digits") from None
+        source = text[start.end() : end]
+        if _SURROGATE.search(source):
+            # Half of a surrogate pair is valid JSON, but can be neither stored nor printed.
+            source = json.dumps(document, ensure_ascii=False).encode(errors="replace").decode()
+            document = json.loads(source)
         if _first_has(document.get("results"), "command"):
             hyperfine.read(document, recorder)
         elif _first_has(document.get("benchmarks"), "runs"):
-            pyperf_json.read(text[start.end() : end], recorder)
+            pyperf_json.read(source, recorder)
         elif _first_has(document.get("benchmarks"), "stats"):
             pytest_benchmark.read(document, recorder)
         elif _first_has(document.get("benchmarks"), "name"):

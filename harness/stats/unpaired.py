@@ -2,10 +2,9 @@
 
 import math
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import accumulate
+from itertools import accumulate, chain
 from statistics import NormalDist
 
 import numpy as np
@@ -21,16 +20,20 @@ _EXACT_TIED_TEST_LIMIT = 25
 _VALUES_FOR_32_BITS = 34  # 34 choose 17 is the last count to fit
 
 
-def by_size(*sides: Samples) -> Iterator[tuple[list[int], list[Floats]]]:
+def by_size(*sides: Samples) -> Iterator[tuple[NDArray[np.intp], list[Floats]]]:
     """Positions whose samples have the same sizes, and for each side a matrix of one sorted sample a row."""
-    groups = defaultdict(list)
-    for position, sizes in enumerate(zip(*(map(len, side) for side in sides), strict=True)):
-        groups[sizes].append(position)
-    for positions in groups.values():
-        yield (
-            positions,
-            [np.sort(np.array([side[at] for at in positions], dtype=np.float64)) for side in sides],
+    if not sides[0]:
+        return
+    sizes = np.array([np.fromiter(map(len, side), np.intp) for side in sides])
+    starts = sizes.cumsum(axis=1) - sizes
+    flat = [np.fromiter(chain.from_iterable(side), np.float64) for side in sides]
+    order = np.lexsort(sizes)
+    for positions in np.split(order, np.flatnonzero(np.diff(sizes[:, order]).any(axis=0)) + 1):
+        places = (
+            start[positions, None] + np.arange(size)
+            for start, size in zip(starts, sizes[:, positions[0]], strict=True)
         )
+        yield positions, [np.sort(values[at]) for values, at in zip(flat, places, strict=True)]
 
 
 def medians(rows: Floats) -> Floats:
@@ -40,13 +43,17 @@ def medians(rows: Floats) -> Floats:
 
 
 def median_intervals(samples: Samples) -> tuple[Floats, Floats, Floats]:
-    """Each sample's median and the bounds of its interval, which are infinite below six values."""
-    center, low, high = np.empty(len(samples)), np.full(len(samples), -np.inf), np.full(len(samples), np.inf)
+    """Each sample's median and the bounds of its interval, infinite below six values; NaN if empty."""
+    center, low, high = np.full((3, len(samples)), np.nan)
     for positions, (rows,) in by_size(samples):
+        if not rows.size:
+            continue
         center[positions] = medians(rows)
         first, last = _interval_ranks(rows.shape[1])
         if first >= 1:
             low[positions], high[positions] = rows[:, first - 1], rows[:, last - 1]
+        else:
+            low[positions], high[positions] = -np.inf, np.inf
     return center, low, high
 
 

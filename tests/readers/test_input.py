@@ -89,6 +89,11 @@ def test_the_size_limit_counts_unpacked_bytes(tmp_path):
         read_results(tmp_path / "saved")
 
 
+def test_half_a_surrogate_pair_is_replaced():
+    results = read_text(SAMPLES["hyperfine.json"].replace("pieces encode", "a\\ud800"), "log")
+    assert results.benchmarks[0].name == "a?"
+
+
 def test_the_line_limit():
     with pytest.raises(HarnessError, match="5,000,000 lines"):
         read_text("\r" * (text.MAX_LINES + 1), "log")
