@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import codecs
-from typing import Final
+from typing import Any, Final
 
 
 def _alphabet() -> str:
@@ -13,12 +13,14 @@ def _alphabet() -> str:
     return "".join([chr(byte if byte in printable else next(spare)) for byte in range(256)])
 
 
-ALPHABET: Final = _alphabet()
-_BYTE_OF: Final = {ord(char): byte for byte, char in enumerate(ALPHABET)}
+_ALPHABET: Final = _alphabet()
+# The codec takes a string as its table, which the stubs of older mypy releases do not know.
+_CHARACTER_OF: Final[Any] = _ALPHABET
+_BYTE_OF: Final = {ord(char): byte for byte, char in enumerate(_ALPHABET)}
 
 
 def spell(text: str) -> str:
-    return codecs.charmap_decode(text.encode(), "strict", ALPHABET)[0]
+    return codecs.charmap_decode(text.encode(), "strict", _CHARACTER_OF)[0]
 
 
 def spell_each(words: list[str]) -> list[str]:

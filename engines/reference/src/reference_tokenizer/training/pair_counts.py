@@ -10,19 +10,44 @@ _INDEX_MASK: Final = (1 << _INDEX_BITS) - 1
 
 
 class Pair:
-    __slots__ = ("count", "left", "right", "sites")
+    __slots__ = ("count", "first", "last", "left", "right")
 
     def __init__(self, left: int, right: int) -> None:
         self.left = left
         self.right = right
         self.count = 0
-        self.sites: list[_Site] = []  # everywhere it has been, including where it no longer is
+        # The ends of the linked list of its sites, in the order of the text.
+        self.first: _Site | None = None
+        self.last: _Site | None = None
+
+    def add(self, site: _Site) -> None:
+        self.count += site.weight
+        site.pair = self
+        site.earlier = self.last
+        if self.last is None:
+            self.first = site
+        else:
+            self.last.later = site
+        self.last = site
+
+    def remove(self, site: _Site) -> None:
+        self.count -= site.weight
+        earlier, later = site.earlier, site.later
+        if earlier is None:
+            self.first = later
+        else:
+            earlier.later = later
+        if later is None:
+            self.last = earlier
+        else:
+            later.earlier = earlier
+        site.pair = site.earlier = site.later = None
 
 
 class _Site:
     """One symbol of one word."""
 
-    __slots__ = ("next", "pair", "previous", "symbol", "weight")
+    __slots__ = ("earlier", "later", "next", "pair", "previous", "symbol", "weight")
 
     def __init__(self, symbol: int, weight: int, previous: _Site | None) -> None:
         self.symbol = symbol
@@ -30,6 +55,9 @@ class _Site:
         self.previous = previous
         self.next: _Site | None = None
         self.pair: Pair | None = None  # this symbol and the next
+        # Its neighbours among the sites of that pair.
+        self.earlier: _Site | None = None
+        self.later: _Site | None = None
 
 
 class _PairQueue:
@@ -94,10 +122,10 @@ class PairCounts:
         return self._queue.pop()
 
     def merge(self, pair: Pair, merged: int) -> None:
-        for site in pair.sites:
+        while pair.first is not None:
+            site = pair.first
             absorbed = site.next
-            if site.pair is not pair or absorbed is None:
-                continue
+            assert absorbed is not None
             site.symbol = merged
             self._unlink(site)
             if site.previous is not None:
@@ -111,23 +139,18 @@ class PairCounts:
     def release(self) -> None:
         """Break the cycles between sites and pairs, so that their memory is freed at once."""
         for site in self._sites:
-            site.previous = None
-            site.next = None
-            site.pair = None
+            site.pair = site.previous = site.next = site.earlier = site.later = None
 
     def _link(self, left: _Site, right: _Site) -> None:
         key = left.symbol * self._id_limit + right.symbol
         pair = self._new_pairs.get(key)
         if pair is None:
             pair = self._new_pairs[key] = Pair(left.symbol, right.symbol)
-        pair.count += left.weight
-        pair.sites.append(left)
-        left.pair = pair
+        pair.add(left)
         left.next = right
         right.previous = left
 
     def _unlink(self, left: _Site) -> None:
         if left.pair is not None:
-            left.pair.count -= left.weight
-        left.pair = None
+            left.pair.remove(left)
         left.next = None
