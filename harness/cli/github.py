@@ -38,7 +38,7 @@ def prepare(name: str, shard: str) -> None:
 @_folder
 @click.option("--arguments", default="", help="More options for `harness compare`, quoted as in a shell.")
 @_shard
-def measure(folder: Path, arguments: str, shard: str) -> None:
+def measure(folder: Path, arguments: str, shard: str) -> int:
     """Compare the commit with its first parent. Write the job summary, and the report into FOLDER.
 
     \b
@@ -47,12 +47,12 @@ def measure(folder: Path, arguments: str, shard: str) -> None:
     """
     from harness.github import check
 
-    raise SystemExit(check.measure(folder, arguments, shard))
+    return check.measure(folder, arguments, shard)
 
 
 @command.command()
 @_folder
-def merge(folder: Path) -> None:
+def merge(folder: Path) -> int:
     """Give one verdict, job summary and report for the shards that were downloaded into FOLDER.
 
     \b
@@ -61,7 +61,7 @@ def merge(folder: Path) -> None:
     """
     from harness.github import check
 
-    raise SystemExit(check.conclude(folder))
+    return check.conclude(folder)
 
 
 @command.command()

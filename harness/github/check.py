@@ -15,6 +15,10 @@ from harness.github.messages import ACCEPT_LABEL, no_comparison, summary
 from harness.render.html import render_html
 from harness.runs.shards import parse_shard
 from harness.runs.store import MANIFEST
+from harness.settings.config import find_project
+from harness.sides.changes import nothing_relevant_differs
+from harness.sides.plans import make_plans
+from harness.sides.words import Revision
 from harness.system import cache, children
 
 _QUOTED_LINES = 15
@@ -25,17 +29,15 @@ def prepare(name: str, shard: str) -> None:
     if not re.fullmatch(r"[\w.-]+", name, re.ASCII):
         raise HarnessError(f"The name {name!r} cannot name an artifact. Use letters, digits, '.' and '-'.")
     part = _part(shard)
-    _, head = base_and_head()
+    base, head = base_and_head()
+    job.set_outputs({"artifact": f"{name}-shard-{part}" if shard else artifact.report_name(name)})
+    if _passes_at_once(base, head):
+        return  # without a key, no cache is downloaded
     # A cached environment links to this interpreter, and to this system's libraries.
     system = cache.key_of(platform.machine(), platform.libc_ver(), sys.version, sys.base_prefix)
     prefix = f"{name}-{sys.platform}-{system}-"
     job.set_outputs(
-        {
-            "cache-key": f"{prefix}{part}-{head}",
-            "cache-part": f"{prefix}{part}-",
-            "cache-prefix": prefix,
-            "artifact": f"{name}-shard-{part}" if shard else artifact.report_name(name),
-        }
+        {"cache-key": f"{prefix}{part}-{head}", "cache-part": f"{prefix}{part}-", "cache-prefix": prefix}
     )
 
 
@@ -80,6 +82,15 @@ def accepted_globs(pull: job.PullRequest | None) -> list[str]:
     labels = [label.name.partition(":") for label in pull.labels] if pull else []
     globs = [glob.strip() if colon else "*" for word, colon, glob in labels if word.strip() == ACCEPT_LABEL]
     return [glob for glob in globs if glob]
+
+
+def _passes_at_once(base: str, head: str) -> bool:
+    try:
+        project = find_project()
+        old, new = make_plans([Revision(base, base), Revision(head, head)], project)
+        return nothing_relevant_differs(old, new, project)
+    except HarnessError:
+        return False  # the comparison will report this, in the job summary too
 
 
 def _record_origin(folder: Path) -> None:

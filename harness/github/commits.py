@@ -6,11 +6,10 @@ from pathlib import Path
 
 from harness.errors import HarnessError
 from harness.github import job
-from harness.system import children
+from harness.sides.git import GitError, find_commit, git, is_shallow
 
 # These run with a write token and secrets, whoever opened the pull request.
 _PRIVILEGED_EVENTS = ("pull_request_target", "workflow_run", "issue_comment")
-_FETCH_SECONDS = 600
 
 
 def base_and_head() -> tuple[str, str]:
@@ -22,25 +21,27 @@ def base_and_head() -> tuple[str, str]:
             "Trigger the workflow on `pull_request`."
         )
     head = job.variable("GITHUB_SHA")
-    if not _has(head):
-        _fetch(head)
+    here = Path.cwd()
+    _require(here, head, head)
     # Unlike `HEAD^1`, the commit's own text names its parents in a shallow clone too.
-    header = _git("cat-file", "commit", head).partition("\n\n")[0]
+    header = git(here, "cat-file", "commit", head).partition("\n\n")[0]
     parents = [line.split()[1] for line in header.split("\n") if line.startswith("parent ")]
     base = parents[0] if parents else head
-    if not _has(base):
-        _fetch(head)
+    _require(here, base, head)
     return base, head
 
 
-def _has(commit: str) -> bool:
-    return _git("rev-list", "--ignore-missing", "--no-walk", commit, "--") != ""
-
-
-def _fetch(commit: str) -> None:
-    # A depth would cut the history of a full clone.
-    depth = ["--depth=2"] if _git("rev-parse", "--is-shallow-repository") == "true" else []
-    _git("fetch", "--no-tags", "--no-recurse-submodules", *depth, "origin", commit, env=_authorization())
+def _require(clone: Path, commit: str, head: str) -> None:
+    if find_commit(clone, commit):
+        return
+    try:
+        # A depth would cut the history of a full clone.
+        options = ["--no-tags", "--no-recurse-submodules", *(["--depth=2"] if is_shallow(clone) else [])]
+        git(clone, "fetch", *options, "origin", head, env=_authorization())
+    except GitError as error:
+        raise HarnessError(
+            f"{error}\nRun actions/checkout first, with `fetch-depth: 2` if this job may not fetch."
+        ) from None
 
 
 def _authorization() -> dict[str, str]:
@@ -55,16 +56,3 @@ def _authorization() -> dict[str, str]:
     for index, value in enumerate(("", header), first):
         settings |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
     return settings
-
-
-def _git(*words: str, env: dict[str, str] | None = None) -> str:
-    variables = {**os.environ, "GIT_TERMINAL_PROMPT": "0", **(env or {})}
-    try:
-        return children.run(
-            ["git", *words], cwd=Path.cwd(), env=variables, timeout=_FETCH_SECONDS, keep=1 << 24
-        )
-    except children.CommandFailed as error:
-        raise HarnessError(
-            f"`git {words[0]}` failed:\n{error}\n"
-            "Run actions/checkout first, with `fetch-depth: 2` if this job may not fetch."
-        ) from None
