@@ -2,6 +2,7 @@
 
 import codecs
 import hashlib
+from collections.abc import Sized
 from pathlib import Path
 
 import msgspec
@@ -101,28 +102,36 @@ def _write(files: dict[str, bytes], folder: Path) -> None:
             partial.unlink(missing_ok=True)
 
 
-def keep_run(run: Run) -> Path:
-    """Store a run in the cache, under a name of its own."""
+def keep_run(run: Run, also: Path | None = None) -> Path:
+    """Store a run in the cache, under a name of its own, and in the user's folder."""
     files = encode_run(run)
     stamp = "".join(filter(str.isdigit, run.created))[:14]
     folder = cache.root() / "runs" / f"{stamp}-{_hash(files[MANIFEST])[:8]}".lstrip("-")
-    _write(files, folder)
-    return folder
+    for place in filter(None, (also, folder)):
+        _write(files, place)
+    return also or folder
 
 
-def make_room(folder: Path) -> None:
+def make_room(folder: Path, spared: list[Path]) -> None:
     """Before a run is measured for `folder`: check that saving it there will work and lose nothing."""
     folder.mkdir(parents=True, exist_ok=True)
     if (folder / MANIFEST).exists():
+        if any(
+            path.resolve() in (folder.resolve(), folder.resolve() / MANIFEST)
+            for path in spared
+            if str(path) != "."
+        ):
+            raise HarnessError(f"{folder} holds one of the sides. Give --out another folder.")
         try:
-            keep_run(load_run(folder))
+            earlier = load_run(folder)
         except HarnessError:
             raise HarnessError(
                 f"{folder / MANIFEST} exists and is not an intact run. Give --out another folder."
             ) from None
+        keep_run(earlier)
         # Left in place, it would pass for the result of a command that fails.
-        for name in (MANIFEST, *(path.name for path in folder.glob("*.pyperf.json"))):
-            (folder / name).unlink()
+        for name in (MANIFEST, *sample_files(len(earlier.sides))):
+            (folder / name).unlink(missing_ok=True)
 
 
 def load_run(folder: Path) -> Run:
@@ -172,7 +181,7 @@ def _decode(folder: Path) -> Run:
 
 
 def _check_shape(case: Case, run: Run) -> None:
-    per_side = [case.outcomes, *(series.values for series in case.series)]
+    per_side: list[Sized] = [case.outcomes, *(series.values for series in case.series)]
     per_side += [stretch.seconds for stretch in case.stretches]
     if any(len(entries) != len(run.sides) for entries in per_side):
         raise ValueError(f"{case.name!r} does not have one entry for each side")

@@ -15,7 +15,8 @@ import platformdirs
 
 from harness.errors import HarnessError
 
-AREAS = ("data", "environments", "builds", "runs")
+REBUILDABLE = ("data", "environments", "builds")
+AREAS = (*REBUILDABLE, "runs")
 DEFAULT_LIMIT_GB = 10
 # A younger entry may belong to a comparison that is still running.
 _IN_USE_SECONDS = 3600
@@ -83,7 +84,7 @@ def limit() -> int:
 
 def trim() -> None:
     """Remove the least recently used entries until the cache fits. Stored runs are never removed."""
-    entries = [path for area in AREAS[:-1] for path in (root() / area).glob("*/")]
+    entries = [path for area in REBUILDABLE for path in (root() / area).glob("*/")]
     idle = sorted(entries, key=_last_used)
     if not idle or time.time() - _last_used(idle[0]) < _IN_USE_SECONDS:
         return

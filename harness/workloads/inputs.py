@@ -17,7 +17,7 @@ from harness.workloads.suites import Definition
 
 WHOLE_CORPUS_BYTES = 1_000_000
 # Raise this when the same definition starts to give other inputs, so that cached ones are rebuilt.
-_SHAPING = 1
+_SHAPING = 2
 _LOOKUPS = ("token_to_id", "id_to_token")
 _PR_LOOKUPS = 20_000
 _UNSEEN_EVERY = 200
@@ -32,6 +32,7 @@ class Workload(Struct, frozen=True, kw_only=True):
     hash: str
     model: Path | None
     items: Path  # a JSON list, with the argument of each call
+    count: int  # of items
     text_bytes: int
     sampled_from: int = 0  # the size of a user's corpus that was too large to use whole
 
@@ -55,6 +56,7 @@ class Workload(Struct, frozen=True, kw_only=True):
 
 class _Facts(Struct):
     digest: str
+    count: int
     text_bytes: int
 
 
@@ -92,7 +94,7 @@ def _make(name: str, case: Definition, size: Size, model: Path | None, own: list
         items, text_bytes = _items(case, size, model, own, folder)
         (folder / "items.json").write_text(json.dumps(items))
         digest = key_of([file_hash(path) for path in sorted(folder.iterdir())])
-        (folder / "facts.json").write_bytes(msgspec.json.encode(_Facts(digest, text_bytes)))
+        (folder / "facts.json").write_bytes(msgspec.json.encode(_Facts(digest, len(items), text_bytes)))
 
     folder = entry("data", key_of(_SHAPING, identity, size, sources().wheels), write)
     facts = msgspec.json.decode((folder / "facts.json").read_bytes(), type=_Facts)
@@ -102,6 +104,7 @@ def _make(name: str, case: Definition, size: Size, model: Path | None, own: list
         hash=key_of(identity, facts.digest),
         model=model,
         items=folder / "items.json",
+        count=facts.count,
         text_bytes=facts.text_bytes,
     )
 

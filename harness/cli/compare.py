@@ -1,0 +1,58 @@
+"""`harness compare`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from harness.cli import options, output
+
+
+@click.command("compare")
+@click.argument("base")
+@click.argument("head", nargs=-1, required=True)
+@options.measurement
+@click.option("--shard", metavar="I/N", help="Measure only this part; `harness report` merges the parts.")
+@options.accept
+@options.formats(*output.FORMATS)
+@options.html
+@click.option("--out", type=options.PATH, metavar="DIR", help="Store the run here, as well as in the cache.")
+def command(
+    base: str,
+    head: tuple[str, ...],
+    shard: str | None,
+    accept: tuple[str, ...],
+    format_: str,
+    html: Path | None,
+    out: Path | None,
+    **measurement: Any,
+) -> int:
+    """Say what got slower, hungrier or wrong.
+
+    A side is a git revision, `.` (the working tree), PACKAGE==VERSION, an engine's name, or a path to
+    results. The exit status is 0 if nothing regressed, 1 if something did, and 2 if there is no verdict.
+
+    \b
+    Examples:
+      harness compare main .
+      harness compare tokenizers==0.21.1 tokenizers==0.21.2 --suite gpt2
+      harness compare old.txt new.txt
+    """
+    from harness.comparison.judge import judge
+    from harness.flows.compare import compare
+    from harness.runs import store
+    from harness.system.progress import say
+
+    request = options.make_request(**measurement)
+    output.check_page(html)
+    if out is not None:
+        store.make_room(out, spared=[Path(word) for word in (base, *head)])
+    run = compare([base, *head], request, shard)
+    run.accepted = list(accept)
+    comparison = judge(run)
+    try:
+        kept = store.keep_run(run, out)
+    finally:
+        output.show(comparison, format_, html)
+    say(f"Stored in {kept}")
+    return comparison.exit_status

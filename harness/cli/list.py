@@ -1,0 +1,37 @@
+"""`harness list`."""
+
+from pathlib import Path
+
+import click
+
+from harness.cli import options, output
+
+
+@click.command("list")
+@options.selection
+@click.option("--engines", is_flag=True, help="List the engines instead.")
+def command(
+    suites: tuple[str, ...], filters: tuple[str, ...], model: str | None, config: Path | None, engines: bool
+) -> None:
+    """List the cases, or the engines.
+
+    \b
+    Examples:
+      harness list --filter '*/decode*'
+      harness list --engines
+    """
+    from harness.settings.config import find_project
+    from harness.sides.engines import engine_folders, read_engine
+    from harness.workloads.suites import select_cases
+
+    project = find_project(config)
+    rows = []
+    if engines:
+        for name, folder in engine_folders(project).items():
+            recipe = read_engine(folder).recipe
+            rows.append([name, recipe.version, recipe.description])
+    else:
+        for name, case in select_cases(project, suites, filters, model).items():
+            rows.append([name, case.operation, case.cache, "threaded" * case.threaded])
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    output.emit("".join("  ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in rows))

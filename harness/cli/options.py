@@ -1,0 +1,62 @@
+"""Options that several commands share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+if TYPE_CHECKING:
+    from harness.flows.request import Request
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+PATH = click.Path(path_type=Path)
+
+
+def together(*options: Callable[[Function], Function]) -> Callable[[Function], Function]:
+    def apply(function: Function) -> Function:
+        for option in reversed(options):
+            function = option(function)
+        return function
+
+    return apply
+
+
+config = click.option("--config", type=PATH, metavar="FILE", help="Read this instead of harness.toml.")
+
+selection = together(
+    click.option("--suite", "suites", multiple=True, metavar="NAME", help="A suite, or its TOML file."),
+    click.option("--filter", "filters", multiple=True, metavar="GLOB", help="Only cases with such a name."),
+    click.option("--model", metavar="FILE|HUB_ID", help="Run the suite `custom` on this tokenizer."),
+    config,
+)
+
+measurement = together(
+    selection,
+    click.option("--corpus", type=PATH, metavar="FILE", help="Use this text, one input a line."),
+    click.option("--threshold", metavar="PERCENT", help="The smallest change that counts.  [default: 2%]"),
+    click.option(
+        "--budget", metavar="TIME", help="Time allowed, besides builds and downloads.  [default: 120s]"
+    ),
+    click.option(
+        "--size", type=click.Choice(["pr", "full"]), default="pr", help="A sample, or all the text."
+    ),
+    click.option("--python", metavar="VERSION|PATH", help="The interpreter that engines run on."),
+)
+
+html = click.option("--html", type=PATH, metavar="FILE", help="Also write the HTML report.")
+accept = click.option("--accept", multiple=True, metavar="GLOB", help="These cases changed on purpose.")
+
+
+def formats(*names: str) -> Callable[[Function], Function]:
+    return click.option("--format", "format_", type=click.Choice(names), default=names[0], show_default=True)
+
+
+def make_request(**options: Any) -> Request:
+    """From the values of `measurement`."""
+    from harness.flows.request import Request
+    from harness.settings.config import find_project
+
+    return Request(project=find_project(options["config"]), **options)

@@ -1,0 +1,41 @@
+"""Printing a comparison in the format that was asked for."""
+
+from __future__ import annotations
+
+import importlib
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from harness.errors import HarnessError
+
+if TYPE_CHECKING:
+    from harness.comparison.model import Comparison
+
+# Each format's module in harness.render.
+FORMATS = {"text": "text", "markdown": "markdown", "json": "json", "csv": "csv", "go": "gobench"}
+
+
+def check_page(html: Path | None) -> None:
+    """Before measuring, so that minutes of work do not end in a path that cannot be written."""
+    if html is not None:
+        if html.is_dir():
+            raise HarnessError(f"{html} is a folder. Give --html a file, such as report.html.")
+        html.parent.mkdir(parents=True, exist_ok=True)
+
+
+def emit(text: str) -> None:
+    # A reader that stops early, such as `head`, must not change the exit status.
+    with suppress(BrokenPipeError):
+        click.echo(text, nl=False)
+
+
+def show(comparison: Comparison, format_: str, html: Path | None) -> None:
+    module = FORMATS[format_]
+    emit(getattr(importlib.import_module(f"harness.render.{module}"), f"render_{module}")(comparison))
+    if html is not None:
+        from harness.render.html import render_html
+
+        html.write_text(render_html(comparison), encoding="utf-8")

@@ -1,0 +1,1 @@
+"""Building a side once, into a cached environment of its own."""

@@ -1,0 +1,88 @@
+"""A side that is ready to run."""
+
+import os
+from pathlib import Path
+
+from msgspec import Struct
+from packaging.utils import canonicalize_name
+
+from harness.bundle import PACKAGE
+from harness.environments.toolchain import Interpreter, uv
+from harness.errors import HarnessError
+from harness.runs.model import Side
+from harness.settings.config import Recipe
+from harness.sides.git import outside_git
+from harness.sides.plans import Plan
+from harness.system import cache, children
+
+_MEMRAY = "memray>=1.19,<2"
+
+
+class Environment(Struct, frozen=True, kw_only=True):
+    plan: Plan
+    side: Side
+    folder: Path
+    python: Interpreter
+    failure: str = ""  # the build log, if it did not build
+    import_paths: list[str] = []  # for source that is not a package
+
+    @property
+    def tree(self) -> Path:
+        return self.folder / "tree"
+
+    @property
+    def venv(self) -> Path:
+        return self.folder / "venv"
+
+    @property
+    def directory(self) -> Path:
+        """Where the side's commands run."""
+        return self.path(self.plan.recipe.dir)
+
+    def path(self, relative: str) -> Path:
+        return self.tree / self.plan.path(relative)
+
+    def variables(self) -> dict[str, str]:
+        """The user's environment, less all that could lead to other code than this side's."""
+        elsewhere = ("PYTHON", "CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR")
+        inherited = {name: value for name, value in outside_git().items() if not name.startswith(elsewhere)}
+        own = {
+            "PATH": f"{self.venv / 'bin'}{os.pathsep}{inherited.get('PATH', os.defpath)}",
+            "VIRTUAL_ENV": str(self.venv),
+            "GIT_CEILING_DIRECTORIES": str(cache.root()),
+        }
+        return inherited | own | self.plan.recipe.env
+
+    def worker_command(self) -> list[str]:
+        recipe = self.plan.recipe
+        assert isinstance(recipe, Recipe)
+        if recipe.worker:
+            return ["sh", "-c", recipe.worker]
+        adapter = self.path(recipe.adapter)
+        script = [self.venv / "bin" / "python", "-s", PACKAGE / "worker" / "start.py", adapter]
+        return [*map(str, script), *self.import_paths, str(adapter.parent)]
+
+    def memray(self) -> str:
+        """A folder with memray for this interpreter, kept apart from the engine's own packages."""
+        if not isinstance(self.plan.recipe, Recipe) or self.plan.recipe.worker:
+            return ""
+
+        def install(folder: Path) -> None:
+            options = ["--python", self.python.path, "--link-mode=copy", "--no-deps"]
+            try:
+                uv("pip", "install", *options, "--target", folder, _MEMRAY)
+            except children.CommandFailed as error:
+                raise HarnessError(f"Cannot install memray:\n{error}\nCheck the network.") from None
+
+        return str(cache.entry("environments", cache.key_of(_MEMRAY, self.python), install))
+
+
+def dependency_notes(base: Environment, head: Environment) -> list[str]:
+    if base.side.engine != head.side.engine:
+        return []
+    compared = {canonicalize_name(getattr(side.plan.recipe, "package", "")) for side in (base, head)}
+    old, new = base.side.packages, head.side.packages
+    names = sorted(name for name in old.keys() & new.keys() - compared if old[name] != new[name])
+    listed = ", ".join(f"{name} {old[name]} → {new[name]}" for name in names[:20])
+    more = f" and {len(names) - 20} more" if names[20:] else ""
+    return [f"Dependencies differ between the sides: {listed}{more}."] if names else []

@@ -1,0 +1,35 @@
+"""`harness compare`: from the words that name the sides to a run."""
+
+from collections.abc import Sequence
+
+from harness.errors import HarnessError
+from harness.flows.request import Request
+from harness.runs.model import Run
+from harness.runs.shards import parse_shard
+from harness.sides.words import Recorded, parse_side
+
+
+def compare(words: Sequence[str], request: Request, shard: str | None = None) -> Run:
+    part = None if shard is None else parse_shard(shard)
+    sides = [parse_side(word, request.project) for word in words]
+    recorded = [side for side in sides if isinstance(side, Recorded)]
+    buildable = [side for side in sides if not isinstance(side, Recorded)]
+    if recorded and buildable:
+        raise HarnessError(
+            f"'{recorded[0].label}' is recorded results, and '{buildable[0].label}' would be measured now, "
+            "so they cannot be paired. Give two sides to measure, or two recorded ones."
+        )
+    # Each way has slow imports that the other does not need.
+    if recorded:
+        from harness.flows.recorded import compare_recorded
+
+        if part or request.suites or request.model or request.corpus:
+            raise HarnessError(
+                "--shard, --suite, --model and --corpus do not apply to results. Use --filter."
+            )
+        return compare_recorded(recorded, request)
+    from harness.flows.measured import compare_measured
+
+    if len(buildable) != 2:
+        raise HarnessError("Two sides are measured at a time. Give BASE and HEAD, or use `harness run`.")
+    return compare_measured(buildable, request, part)

@@ -1,0 +1,104 @@
+"""Comparing two sides by building and measuring them."""
+
+import importlib
+import time
+from collections.abc import Collection, Sequence
+
+from harness.environments.builder import build_environment
+from harness.environments.environment import Environment, dependency_notes
+from harness.errors import HarnessError
+from harness.flows.request import Request
+from harness.rounds.budget import Budget
+from harness.rounds.cores import pinnable_cores
+from harness.rounds.suites import ALL_METRICS, estimated_cost, measure_suites, metrics_of
+from harness.runs.machine import describe_machine, now
+from harness.runs.model import Run, Shard
+from harness.runs.shards import shard_of
+from harness.sides.changes import notes_on, nothing_relevant_differs
+from harness.sides.plans import Plan, make_plans
+from harness.sides.snapshot import identities
+from harness.sides.words import Buildable
+from harness.system import cache
+from harness.workloads.inputs import WHOLE_CORPUS_BYTES
+
+Part = tuple[int, int]  # a shard's number, and how many there are
+
+
+def compare_measured(sides: Sequence[Buildable], request: Request, part: Part | None = None) -> Run:
+    base, head = make_plans(sides, request.project)
+    if nothing_relevant_differs(base, head, request.project):
+        note = f"Nothing differs under {', '.join(request.project.config.paths)}."
+        run = Run(paired=True, sides=[base.side, head.side], cases=[], created=now(), notes=[note])
+        run.shard = _shard(part, [base, head])
+        return run
+    request.cases()  # a mistyped filter should not wait for the builds
+    environments = [build_side(plan, request) for plan in (base, head)]
+    run = measure(environments, request, part)
+    run.notes += notes_on(base, head, request.project)
+    cache.trim()
+    return run
+
+
+def build_side(plan: Plan, request: Request) -> Environment:
+    """A revision that does not build is a finding. A release or an engine that does not is an error."""
+    environment = build_environment(plan, request.interpreter())
+    if environment.failure and plan.side.kind in ("package", "engine"):
+        raise HarnessError(
+            f"{environment.failure}\nCheck the version and the network. An old release may need an older "
+            "--python."
+        )
+    return environment
+
+
+def measure(
+    environments: Sequence[Environment],
+    request: Request,
+    part: Part | None = None,
+    metrics: Collection[str] = ALL_METRICS,
+) -> Run:
+    workloads = request.workloads()
+    run = Run(
+        paired=True,
+        sides=[environment.side for environment in environments],
+        cases=[],
+        created=now(),
+        options=request.options(),
+        notes=dependency_notes(*environments),
+        planned_rows=sum(len(metrics_of(workload, metrics)) for workload in workloads),
+    )
+    if size := max(workload.sampled_from for workload in workloads):
+        sampled = f"{WHOLE_CORPUS_BYTES / 1e6:.0f} MB was sampled evenly"
+        run.notes.append(f"The corpus has {size / 1e6:.1f} MB of text, of which {sampled}.")
+    if not pinnable_cores():
+        run.notes.append("This system cannot pin a core, so the intervals are wider.")
+    if part:
+        hashes = {workload.name: workload.hash for workload in workloads}
+        run.shard = _shard(part, [e.plan for e in environments], hashes, request.thresholds())
+        chosen = shard_of({workload.name: estimated_cost(workload) for workload in workloads}, *part)
+        workloads = [workload for workload in workloads if workload.name in chosen]
+
+    def meanwhile() -> None:
+        importlib.import_module("scipy.special")
+        run.machine = describe_machine()
+
+    for environment in environments:
+        environment.memray()
+    # Start-up is part of the budget, and builds and downloads are not.
+    budget = Budget(request.seconds(), spent=min(time.process_time(), 0.5))
+    run.cases, notes = measure_suites(
+        environments,
+        workloads,
+        request.thresholds(),
+        budget,
+        rows=run.planned_rows,
+        metrics=metrics,
+        meanwhile=meanwhile,
+    )
+    run.notes += notes
+    run.seconds = round(budget.spent(), 2)
+    return run
+
+
+def _shard(part: Part | None, plans: list[Plan], *settings: object) -> Shard | None:
+    sides = [(identities(plan.files), plan.recipe) for plan in plans]
+    return Shard(*part, plan=cache.key_of(sides, *settings)) if part else None

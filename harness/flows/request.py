@@ -1,0 +1,64 @@
+"""The options that say what to measure and how, joined with the project's config."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from harness.settings.config import Project
+from harness.settings.quantities import duration, percentage
+from harness.settings.thresholds import Thresholds
+from harness.workloads.inputs import Size, Workload, make_workloads
+from harness.workloads.suites import Definition, select_cases
+
+DEFAULT_BUDGETS = {"pr": 120.0, "full": 3600.0}
+
+
+class Request(Struct, frozen=True, kw_only=True):
+    project: Project
+    suites: tuple[str, ...] = ()
+    filters: tuple[str, ...] = ()
+    model: str | None = None
+    corpus: Path | None = None
+    threshold: str | None = None
+    budget: str | None = None
+    size: Size = "pr"
+    python: str | None = None
+    config: Path | None = None
+
+    def __post_init__(self) -> None:
+        self.thresholds()
+        self.given_budget()
+
+    def thresholds(self) -> Thresholds:
+        general = None if self.threshold is None else percentage(self.threshold)
+        return Thresholds(general, self.project.config.thresholds)
+
+    def given_budget(self) -> float | None:
+        if self.budget is None and self.project.config.budget == "":
+            return None
+        return duration(str(self.project.config.budget) if self.budget is None else self.budget)
+
+    def seconds(self) -> float:
+        return self.given_budget() or DEFAULT_BUDGETS[self.size]
+
+    def interpreter(self) -> str:
+        return self.python or self.project.config.python
+
+    def cases(self) -> dict[str, Definition]:
+        return select_cases(self.project, self.suites, self.filters, self.model)
+
+    def workloads(self) -> list[Workload]:
+        return make_workloads(self.cases(), self.size, self.corpus)
+
+    def options(self) -> list[str]:
+        """The words that make another command measure a case in the same way."""
+        given = [
+            ("--model", self.model),
+            ("--corpus", self.corpus),
+            ("--threshold", self.threshold),
+            ("--size", self.size if self.size != "pr" else None),
+            ("--python", self.python),
+            ("--config", self.config),
+        ]
+        given += [("--suite", suite) for suite in self.suites if suite.endswith(".toml")]
+        return [word for name, value in given if value for word in (name, str(value))]

@@ -1,0 +1,137 @@
+"""The comparison for a terminal: a headline, then a table a metric, worst first."""
+
+import textwrap
+
+import click
+
+from harness.comparison.model import Comparison, Row
+from harness.render import numbers, wording
+from harness.runs.model import MEMORY_UNITS, OUTPUT
+
+WIDTH = 80
+_LOG_CHARACTERS = 4000
+_LISTED = 50  # of the flagged rows under another tool's tables
+_COLOURS = {"failed": "red", "output-changed": "red", "regressed": "red", "improved": "green"}
+
+
+def render_text(comparison: Comparison) -> str:
+    """With colour codes, which `click.echo` drops unless it writes to a terminal."""
+    sides = comparison.run.sides
+    heading = [click.style(line, bold=True) for line in _wrapped(comparison.headline)]
+    heading += _wrapped(f"base {wording.side_name(sides[0])}, head {wording.side_name(sides[-1])}")
+    blocks = [heading, *(_paired(comparison) if comparison.run.paired else _recorded(comparison))]
+    blocks += [_fault(rows) for rows in wording.faults(comparison.rows)]
+    blocks += [_absences(comparison.rows), _next_steps(comparison)]
+    blocks.append([line for note in comparison.notes for line in _wrapped(f"Note: {note}")])
+    return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
+
+
+def _wrapped(text: str) -> list[str]:
+    return textwrap.wrap(wording.printable(text), WIDTH, subsequent_indent="  ", break_on_hyphens=False)
+
+
+def _by_metric(rows: list[Row]) -> dict[str, list[Row]]:
+    tables: dict[str, list[Row]] = {}
+    for row in rows:
+        if row.base is not None:
+            tables.setdefault(row.metric, []).append(row)
+    return tables
+
+
+def _paired(comparison: Comparison) -> list[list[str]]:
+    blocks = []
+    calm = []
+    for metric, rows in _by_metric(comparison.rows).items():
+        # Four memory tables in which nothing moved would bury the timings.
+        shown = [row for row in rows if metric not in MEMORY_UNITS or row.verdict != "unchanged"]
+        calm += [row for row in rows if metric in MEMORY_UNITS and row.verdict == "unchanged"]
+        if shown:
+            whole = len(shown) == len(rows) > 1
+            blocks.append(_table(metric, shown, comparison.geomeans.get(metric) if whole else None))
+    if calm:
+        others = any(row.metric in MEMORY_UNITS and row.verdict != "unchanged" for row in comparison.rows)
+        blocks.append([f"{len(calm)} {'other ' * others}memory figures are unchanged; --html shows them."])
+    return blocks
+
+
+def _recorded(comparison: Comparison) -> list[list[str]]:
+    from harness.render.benchstat import render_tables
+
+    moved = [row for row in comparison.rows if row.verdict in ("regressed", "improved") or row.suspect]
+    blocks = [[render_tables(comparison.tables).rstrip("\n")]] if comparison.tables else []
+    blocks += [_table(metric, rows, None) for metric, rows in _by_metric(moved[:_LISTED]).items()]
+    if moved[_LISTED:]:
+        blocks.append([f"{len(moved) - _LISTED} more rows changed; --format csv lists them all."])
+    return blocks
+
+
+def _table(metric: str, rows: list[Row], geomean: float | None) -> list[str]:
+    """A row is two lines: its figures, and below each the spread or the interval."""
+    grid = [[wording.printable(metric), "base", "head", "change", "verdict"]]
+    for row in rows:
+        pairs = zip((row.base, row.head), row.spread, strict=True)
+        figures = [
+            f"{numbers.quantity(value, row.unit)} {numbers.spread(spread)}".strip() for value, spread in pairs
+        ]
+        grid.append([wording.printable(row.name), *figures, wording.row_change(row), row.verdict])
+        rates = [numbers.rate(rate, row.throughput_unit) for rate in row.throughput or ()] or ["", ""]
+        grid.append(["", *rates, numbers.interval(row.interval), _rounds(row)])
+    if geomean is not None:
+        grid.append(["geomean", "", "", numbers.change(geomean), ""])
+    widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
+    widths[0] = max(min(widths[0], WIDTH - sum(widths[1:]) - 8), len("geomean"))
+    lines = []
+    for number, (name, *figures, verdict) in enumerate(grid):
+        if len(name) > widths[0]:
+            lines.append(name)
+            name = ""
+        cells = [name.ljust(widths[0]), *map(str.rjust, figures, widths[1:])]
+        painted = click.style(verdict, fg=_COLOURS[verdict]) if verdict in _COLOURS else verdict
+        lines.append("  ".join([*cells, painted]).rstrip())
+        if number and number % 2 == 0 and (caveat := wording.caveat(rows[number // 2 - 1])):
+            lines.append(f"  ({caveat})")
+    return lines
+
+
+def _rounds(row: Row) -> str:
+    base, head = row.samples
+    return f"n={base}" if base == head else f"n={base}+{head}"
+
+
+def _fault(rows: list[Row]) -> list[str]:
+    first = rows[0]
+    names = ", ".join(row.name for row in rows[:6]) + (f" and {len(rows) - 6} more" if rows[6:] else "")
+    title = f"{first.verdict}{' (accepted)' * first.accepted}: {names}"
+    lines = [click.style(line, fg=_COLOURS.get(first.verdict)) for line in _wrapped(title)]
+    if first.metric == OUTPUT and (found := first.difference):
+        lines.append(f"  {found.differing} of {found.total} inputs differ. The first:")
+        shown = {"input": found.input.replace("\n", "\\n"), "base": found.base, "head": found.head}
+        return lines + [f"  {label:6}{wording.printable(text)}" for label, text in shown.items()]
+    log = wording.printable(click.unstyle(wording.tail(first.detail, _LOG_CHARACTERS)))
+    return lines + [f"  {line}".rstrip() for line in log.splitlines()]
+
+
+def _absences(rows: list[Row]) -> list[str]:
+    """Rows without figures, one paragraph for each cause."""
+    groups: dict[tuple[str, str], dict[str, None]] = {}
+    for row in rows:
+        if row.verdict in ("added", "removed", "unsupported") or (
+            row.verdict == "inconclusive" and row.detail
+        ):
+            groups.setdefault((row.verdict, row.detail), {})[row.name] = None
+    lines = []
+    for (verdict, detail), names in groups.items():
+        listed = ", ".join(list(names)[:_LISTED]) + (", …" if len(names) > _LISTED else "")
+        lines += _wrapped(f"{verdict}: {listed}")
+        log = wording.printable(click.unstyle(wording.tail(detail, _LOG_CHARACTERS)))
+        lines += [f"  {part}" for line in log.splitlines() for part in textwrap.wrap(line, WIDTH - 2)]
+    return lines
+
+
+def _next_steps(comparison: Comparison) -> list[str]:
+    for row in comparison.rows:
+        commands = comparison.details[row.name].commands if row.name in comparison.details else {}
+        steps = [wording.printable(command) for name, command in commands.items() if name != "reproduce"]
+        if steps and wording.blocks(row):
+            return ["To find the cause:", *(f"  {step}" for step in steps)]
+    return []

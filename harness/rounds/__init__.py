@@ -1,0 +1,1 @@
+"""Measuring: workers, paired rounds, and the order in which the budget is spent."""

@@ -1,0 +1,77 @@
+"""Whether two sides gave the same output, and where they first differ."""
+
+import hashlib
+import json
+import os
+from statistics import fmean
+from typing import Any
+
+from harness.runs.model import Difference
+from harness.workloads.inputs import Workload
+
+TRAINING_TOLERANCE = 0.02
+_SHOWN = 200
+
+
+def digest(outputs: list[Any]) -> str:
+    return hashlib.sha256(json.dumps(outputs, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def excerpt(item: Any) -> str:
+    """The start of an input, as text that can be stored."""
+    while isinstance(item, list) and item:
+        item = item[0]
+    text = item if isinstance(item, str) else json.dumps(item)
+    return text if len(text) <= _SHOWN else f"{text[:_SHOWN]}…"
+
+
+def first_difference(workload: Workload, base: list[Any], head: list[Any]) -> Difference | None:
+    if base == head:
+        return None
+    items = workload.read_items()
+    if workload.definition.batch and _aligned(items, base) and _aligned(items, head):
+        items, base, head = ([part for batch in batches for part in batch] for batches in (items, base, head))
+    differing = [index for index in range(len(items)) if base[index : index + 1] != head[index : index + 1]]
+    at = differing[0] if differing else 0
+    old, new = _around_difference(base[at : at + 1], head[at : at + 1])
+    shown = "(loading the model, then encoding one sentence)" if items[at] is None else excerpt(items[at])
+    return Difference(input=shown, base=old, head=new, differing=len(differing), total=len(items))
+
+
+def _aligned(batches: list[Any], outputs: list[Any]) -> bool:
+    sizes = [len(output) if isinstance(output, list) else None for output in outputs]
+    return sizes == [len(batch) for batch in batches]
+
+
+def _around_difference(*outputs: list[Any]) -> list[str]:
+    texts = [json.dumps(output, ensure_ascii=False, sort_keys=True)[1:-1] for output in outputs]
+    start = max(0, len(os.path.commonprefix(texts)) - _SHOWN // 4)  # noqa: RUF071 (text, not paths)
+    cut = [("…" if start else "") + excerpt(text[start:]) for text in texts]
+    return [text.encode(errors="backslashreplace").decode() for text in cut]
+
+
+def training_difference(base: list[dict[str, int]], head: list[dict[str, int]]) -> Difference | None:
+    """Trainers break ties at random, so only a move past the tolerance and base's own spread counts."""
+    for measure, words in (("vocabulary", "entries"), ("tokens", "tokens on unseen text")):
+        old, new = ([result[measure] for result in results] for results in (base, head))
+        if old and abs(fmean(new) - fmean(old)) > max(TRAINING_TOLERANCE * fmean(old), max(old) - min(old)):
+            shown = [f"{fmean(values):,.0f} {words}" for values in (old, new)]
+            return Difference(input="(the training text)", base=shown[0], head=shown[1], differing=1, total=1)
+    return None
+
+
+def work_of(workload: Workload, outputs: list[Any], tokens: int) -> tuple[float, Any]:
+    """What one operation gets through, and its unit."""
+    operation = workload.definition.operation
+    amount = workload.text_bytes
+    if operation == "decode_stream":
+        return tokens / workload.count, "token"
+    if operation in ("decode", "decode_batch"):
+        amount = _text_bytes(outputs)
+    return (amount / workload.count, "byte") if amount else (0.0, "")
+
+
+def _text_bytes(output: Any) -> int:
+    if isinstance(output, list):
+        return sum(map(_text_bytes, output))
+    return len(str(output).encode(errors="replace"))

@@ -1,0 +1,91 @@
+"""Spending the budget: waves of rounds, for whatever is still undecided."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+from contextlib import suppress
+from time import monotonic
+from typing import Protocol
+
+from harness.rounds.budget import Budget, OutOfTime
+from harness.rounds.cores import free_lane, lane_count, pinned_lanes
+from harness.rounds.ledger import Standing
+from harness.stats.paired import TIMING
+from harness.system import children
+from harness.system.progress import bar
+
+# The end of the budget is kept for suspects, so that one raised by the last look can still be settled.
+_SUSPECT_SHARE = 0.08
+
+
+class Task(Protocol):
+    """Measurements that share their rounds."""
+
+    exclusive: bool  # needs every core
+    step: int  # rounds in one wave
+    cost: float  # seconds a round: a guess at first
+
+    def standings(self) -> list[Standing]:
+        """Look at the rounds so far, and give each row's standing."""
+
+    def run_round(self, number: int) -> None: ...
+
+
+def run_tasks(tasks: Sequence[Task], budget: Budget, meanwhile: Callable[[], None] = lambda: None) -> None:
+    """`meanwhile` is called once, while the first rounds run."""
+    rounds = dict.fromkeys(tasks, 0)
+    chores = [meanwhile]
+    with bar("Measuring") as advance, pinned_lanes() as lanes, free_lane() as whole_machine:
+
+        def run_round(task: Task, number: int) -> None:
+            with suppress(OutOfTime):
+                budget.check()
+                started = monotonic()
+                task.run_round(number)
+                task.cost = monotonic() - started
+
+        def run_wave(wave: list[Task], executor: Executor) -> None:
+            # The longest go first, so that the lanes end together.
+            wave.sort(key=lambda task: -task.cost)
+            jobs = [executor.submit(run_round, t, rounds[t] + step) for t in wave for step in range(t.step)]
+            while jobs and chores:
+                chores.pop()()
+            for job in jobs:
+                job.result()
+            rounds.update((task, rounds[task] + task.step) for task in wave)
+
+        try:
+            while budget.left() > 0:
+                standings = {task: task.standings() for task in tasks}
+                rows = [standing for found in standings.values() for standing in found]
+                advance(rows.count("decided"), len(rows))
+                if not (wave := _next_wave(standings, rounds, budget)):
+                    break
+                run_wave([task for task in wave if not task.exclusive], lanes)
+                run_wave([task for task in wave if task.exclusive], whole_machine)
+        except BaseException:
+            budget.cancel()
+            children.kill_all()
+            raise
+    while chores:
+        chores.pop()()
+
+
+def _next_wave(standings: dict[Task, list[Standing]], rounds: dict[Task, int], budget: Budget) -> list[Task]:
+    undecided = [task for task, found in standings.items() if set(found) - {"decided"}]
+    if not any(rounds.values()):
+        return undecided
+    wave: list[Task] = []
+    planned = 0.0
+
+    def urgency(task: Task) -> tuple[bool, bool, float]:
+        return "suspect" not in standings[task], rounds[task] >= TIMING.min_rounds, task.cost
+
+    for task in sorted(undecided, key=urgency):
+        seconds = task.step * task.cost / (1 if task.exclusive else lane_count())
+        reserved = 0.0 if "suspect" in standings[task] else _SUSPECT_SHARE * budget.seconds
+        # While there are suspects, the others may take only a part of what is left in one wave.
+        crowded = bool(wave) and reserved and "suspect" in standings[wave[0]]
+        if not reserved or planned + seconds <= (budget.left() - reserved) / (3 if crowded else 1):
+            wave.append(task)
+            planned += seconds
+    return wave

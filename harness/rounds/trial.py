@@ -1,0 +1,106 @@
+"""One workload while it is being measured on a pair of sides."""
+
+import random
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from harness.environments.environment import Environment
+from harness.rounds import outputs
+from harness.rounds.budget import Budget, OutOfTime
+from harness.rounds.faults import outcomes_after
+from harness.rounds.ledger import Ledger
+from harness.rounds.team import Fault, Team
+from harness.runs.model import Case, Outcome, Stretch
+from harness.workloads.inputs import Workload
+
+_STRETCHES = 32
+
+
+class Bench(Struct, frozen=True):
+    """What all rounds of a comparison share."""
+
+    environments: Sequence[Environment]
+    budget: Budget
+    notes: list[str]
+
+    def team(self, number: int, threads: int = 1) -> Team:
+        seed = random.randrange(10**8, 10**9)
+        return Team(self.environments, self.budget, threads=threads, seed=seed, first=number % 2)
+
+
+class Trial(Ledger):
+    def __init__(self, workload: Workload, case: Case, rows: int, bench: Bench) -> None:
+        super().__init__(case, rows)
+        self.workload = workload
+        self._bench = bench
+        self._base_failed_before = False
+        self._trained: tuple[list[dict[str, int]], ...] = ([], [])
+        self._slices: list[tuple[int, int]] = []
+        self._slice_seconds: list[list[float]] = []
+
+    def check_outputs(self, team: Team, tokens: int) -> None:
+        base, head = (reply["outputs"] for reply in team.ask_all({"do": "outputs"}))
+        difference = None
+        if self.workload.definition.training:
+            self._trained[0].extend(base)
+            self._trained[1].extend(head)
+        elif (difference := outputs.first_difference(self.workload, base, head)) and self._varies(base):
+            self._bench.notes.append(f"{self.case.name}: base's output is random, so it was not compared.")
+            difference = None
+        with self.lock:
+            self.case.difference = self.case.difference or difference
+            if not self.case.digests:
+                self.case.work, self.case.work_unit = outputs.work_of(self.workload, base, tokens)
+                self.case.digests = [outputs.digest(base), outputs.digest(head)]
+
+    def _varies(self, first: list[Any]) -> bool:
+        """Whether base disagrees with itself on every pass, as BPE with dropout does."""
+        if self.case.difference:
+            return False
+        try:
+            with Team(self._bench.environments[:1], self._bench.budget) as alone:
+                alone.prepare(self.workload)
+                return all(alone.ask_all({"do": "outputs"})[0]["outputs"] != first for _ in range(2))
+        except (Fault, OutOfTime):
+            return False
+
+    def add_profile(self, slices: list[tuple[int, int]], seconds: list[list[float]]) -> None:
+        """`seconds` has each side's time on each slice."""
+        with self.lock:
+            if not self._slices:
+                self._slices, self._slice_seconds = slices, seconds
+            elif slices == self._slices:
+                for totals, added in zip(self._slice_seconds, seconds, strict=True):
+                    totals[:] = map(sum, zip(totals, added, strict=True))
+
+    def blame(self, fault: Fault, threads: int) -> None:
+        with self.lock:
+            if not self.healthy:
+                return
+            # Base's failure excuses head from the comparison, so it must be more than an accident.
+            if (
+                list(fault.outcomes) == [0]
+                and fault.outcomes[0].state == "failed"
+                and not self._base_failed_before
+            ):
+                self._base_failed_before = True
+                return
+            # This stands if the budget ends before the other side has had its try.
+            self.case.outcomes = [fault.outcomes.get(side, Outcome("unreached")) for side in range(2)]
+        bench = self._bench
+        self.case.outcomes = outcomes_after(fault, bench.environments, self.workload, bench.budget, threads)
+
+    def finish(self, unbalanced: Sequence[str]) -> Case:
+        case = self.result(unbalanced)
+        case.difference = case.difference or outputs.training_difference(*self._trained)
+        if len(self._slices) > 1:
+            items = self.workload.read_items()
+            step = -(-len(self._slices) // _STRETCHES)
+            for at in range(0, len(self._slices), step):
+                start, stop = self._slices[at][0], self._slices[at : at + step][-1][1]
+                seconds = [sum(side[at : at + step]) for side in self._slice_seconds]
+                quoted = outputs.excerpt(max(items[start:stop], key=lambda item: len(str(item))))
+                case.stretches.append(Stretch(start=start, stop=stop, excerpt=quoted, seconds=seconds))
+        return case

@@ -1,0 +1,89 @@
+"""How a case's input is cut, and how a pair shares the core while running it."""
+
+import math
+from itertools import pairwise
+
+from msgspec import Struct
+
+from harness.rounds.cores import pinnable_cores
+from harness.rounds.team import Team
+from harness.rounds.worker import Reply
+
+_SLICE_SECONDS = 0.002
+_ROUND_SECONDS = 0.04  # for each side
+# On all cores a turn must outlast waking the threads, and the noise does not cancel as well.
+_WALL_SLICE_SECONDS = 0.004
+_WALL_ROUND_SECONDS = 0.06
+_UNCUTTABLE_SECONDS = 0.006
+_COLD_SLICES = 32
+
+
+class Schedule(Struct, frozen=True):
+    slices: list[tuple[int, int]]
+    passes: int = 1
+    repeat: int = 1  # within a turn, for input so quick that a whole pass is less than a slice
+    together: bool = False  # the sides run at once, and the system takes the turns for them
+
+
+def _cut(items: int, count: int) -> list[tuple[int, int]]:
+    count = min(items, count + count % 2)
+    return list(pairwise(items * index // count for index in range(count + 1)))
+
+
+def cold_schedule(items: int, wall: bool) -> Schedule:
+    """One pass, with no earlier one to learn the speed from."""
+    together = items < _COLD_SLICES and not wall and bool(pinnable_cores())
+    return Schedule(
+        _cut(items, _COLD_SLICES if items < 1000 else max(_COLD_SLICES, items // 200)), together=together
+    )
+
+
+def warm_schedule(items: int, seconds: float, wall: bool) -> Schedule:
+    """`seconds` is what one pass took the slower side."""
+    turn, total = (_WALL_SLICE_SECONDS, _WALL_ROUND_SECONDS) if wall else (_SLICE_SECONDS, _ROUND_SECONDS)
+    seconds = max(seconds, 1e-6)
+    slices = _cut(items, round(seconds / turn)) if seconds >= 1.5 * turn else [(0, items)]
+    repeat = max(1, round(turn / seconds))
+    passes = max(1, round(total / (seconds * repeat)))
+    together = seconds / items > _UNCUTTABLE_SECONDS and not wall and bool(pinnable_cores())
+    if not together and passes * len(slices) % 2 and seconds < 1:
+        passes += 1
+    return Schedule(slices, passes, repeat, together)
+
+
+def run_request(start: int, stop: int, repeat: int = 1, busy: bool = False) -> Reply:
+    return {"do": "run", "start": start, "stop": stop, "repeat": repeat, "busy": busy}
+
+
+def play(team: Team, schedule: Schedule, expected: float | None) -> list[list[list[Reply]]]:
+    """Run the schedule in the order ABBA. Returns the replies for each side and slice."""
+    replies: list[list[list[Reply]]] = [[[] for _ in schedule.slices] for _ in team.workers]
+    order = list(team.order)
+    for _ in range(schedule.passes):
+        for index, (start, stop) in enumerate(schedule.slices):
+            request = run_request(start, stop, schedule.repeat, schedule.together)
+            if schedule.together:
+                for side, reply in enumerate(team.ask(dict.fromkeys(order, request), expected)):
+                    replies[side][index].append(reply)
+            else:
+                known = expected
+                for side in order:
+                    replies[side][index] += team.ask({side: request}, known)
+                    known = max(known or 0.0, team.elapsed)
+            order.reverse()
+    if schedule.together:
+        team.ask_all({"do": "rest"})
+    return replies
+
+
+def cpu_seconds(reply: Reply) -> float:
+    return float(reply["cpu"])
+
+
+def wall_seconds(reply: Reply) -> float:
+    return float(reply["wall"])
+
+
+def own_seconds(reply: Reply) -> float:
+    """What one thread would take on a core of its own."""
+    return math.fsum((reply["cpu"], reply.get("waited", 0.0)))

@@ -1,0 +1,174 @@
+"""The driver's end of one worker process."""
+
+import json
+import os
+import select
+import socket
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Self
+
+from harness.environments.environment import Environment
+from harness.errors import HarnessError
+from harness.rounds.budget import Budget
+from harness.runs.model import Outcome
+from harness.system import children
+from harness.worker.session import PROTOCOL
+
+Reply = dict[str, Any]
+
+MAX_REPLY_BYTES = 1_000_000_000
+_MEMORY_SHARE = 1 / 3  # of the machine's: a worker past it is stopped before the system suffers
+_WATCH_SECONDS = 0.1
+
+
+class Worker:
+    def __init__(self, environment: Environment, threads: int, seed: int, prefix: Sequence[str] = ()) -> None:
+        """`prefix` is a command that runs the worker's own, such as a profiler."""
+        self.environment = environment
+        self.converts = False
+        self._socket, theirs = socket.socketpair()
+        counts = ("HARNESS_THREADS", "RAYON_NUM_THREADS", "OMP_NUM_THREADS", "GOMAXPROCS")
+        variables = environment.variables() | dict.fromkeys(counts, str(threads))
+        variables |= {
+            "TOKENIZERS_PARALLELISM": str(threads > 1).lower(),
+            "HARNESS_FD": str(theirs.fileno()),
+            "PYTHONHASHSEED": str(seed),
+            "PYTHONUNBUFFERED": "1",
+            # The environment lies on the stack, so its length moves the stack.
+            "HARNESS_PADDING": "." * (seed % 4096 + 8 - len(str(theirs.fileno()))),
+        }
+        with theirs:
+            self.process = children.start(
+                [*prefix, *environment.worker_command()],
+                cwd=environment.directory,
+                env=variables,
+                pass_fds=[theirs.fileno()],
+            )
+        assert self.process.stdout is not None
+        self._output = self.process.stdout
+        os.set_blocking(self._output.fileno(), False)
+        self._sources = [self._socket.fileno(), self._output.fileno()]
+        self._log = bytearray()
+        self._received = bytearray()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        children.stop(self.process)
+        self._socket.close()
+
+    def send(self, request: Reply) -> None:
+        # A worker that has died is found out when its answer is read.
+        with suppress(OSError):
+            self._socket.sendall(json.dumps(request).encode() + b"\n")
+
+    def _drain(self) -> None:
+        chunk = self._output.read(1 << 20)
+        if chunk == b"":
+            self._sources = self._sources[:1]
+        self._log += chunk or b""
+        del self._log[: -children.LOG_TAIL]
+
+    def failure(self, cause: str) -> Outcome:
+        self._drain()
+        return Outcome("failed", children.readable(self._log + b"\n" + cause.encode(errors="replace")))
+
+    def _take(self, ready: list[int]) -> Reply | Outcome | None:
+        if self._output.fileno() in ready:
+            self._drain()
+        if self._socket.fileno() not in ready:
+            return None
+        try:
+            chunk = self._socket.recv(1 << 20)
+        except OSError:
+            chunk = b""
+        if not chunk:
+            return self._ended()
+        self._received += chunk
+        if len(self._received) > MAX_REPLY_BYTES:
+            return self.failure("The worker's answer is over the limit of 1 GB.")
+        if not chunk.endswith(b"\n"):
+            return None
+        line, self._received = self._received, bytearray()
+        return self._understand(line)
+
+    def _understand(self, line: bytearray) -> Reply | Outcome:
+        try:
+            reply = json.loads(line)
+        except (ValueError, RecursionError):
+            reply = None
+        if not isinstance(reply, dict) or reply.get("protocol", PROTOCOL) != PROTOCOL:
+            return self.failure(f"The worker's answer is not protocol {PROTOCOL}: {bytes(line[:200])!r}")
+        if "unsupported" in reply:
+            return Outcome(
+                "unsupported", children.readable(str(reply["unsupported"]).encode(errors="replace"))
+            )
+        if "error" in reply:
+            return self.failure(str(reply["error"])[-children.LOG_TAIL :])
+        self._check_origins(reply.get("origins", ()))
+        return reply
+
+    def _check_origins(self, origins: Sequence[str]) -> None:
+        own = f"{self.environment.folder}{os.sep}"
+        for origin in origins:
+            if os.path.isabs(origin) and not os.path.normpath(origin).startswith(own):  # noqa: PTH117
+                raise HarnessError(
+                    f"The worker of {self.environment.side.label} loaded {origin}, which is not that side's "
+                    "own code. Remove whatever adds that place to the path, and let 'install' provide it."
+                )
+
+    def _ended(self) -> Outcome:
+        deadline = time.monotonic() + 1
+        while self.process.poll() is None and time.monotonic() < deadline:
+            time.sleep(0.005)
+        status = self.process.returncode
+        return self.failure(
+            "The worker closed its descriptor." if status is None else children.ending(status)
+        )
+
+    def _watch(self) -> Outcome | None:
+        if self.process.poll() is not None:
+            return self._ended()
+        with suppress(OSError, IndexError):
+            resident = int(Path(f"/proc/{self.process.pid}/statm").read_text().split()[1])
+            if resident > _MEMORY_SHARE * os.sysconf("SC_PHYS_PAGES"):
+                gigabytes = resident * os.sysconf("SC_PAGE_SIZE") / 1e9
+                return self.failure(f"Stopped at {gigabytes:.1f} GB, a third of this machine's memory.")
+        return None
+
+
+def collect(
+    workers: Sequence[Worker], budget: Budget, expected: float | None = None
+) -> list[Reply | Outcome]:
+    """Each worker's answer to the request that it was sent, or what went wrong instead."""
+    started = watched = time.monotonic()
+    answers: dict[Worker, Reply | Outcome] = {}
+    while waiting := [worker for worker in workers if worker not in answers]:
+        sources = [source for worker in waiting for source in worker._sources]
+        ready = select.select(sources, [], [], _WATCH_SECONDS)[0]
+        now = time.monotonic()
+        budget.check()
+        watch = now - watched >= _WATCH_SECONDS
+        watched = now if watch else watched
+        for worker in waiting:
+            answer = worker._take(ready)
+            if answer is None and watch and worker._socket.fileno() not in ready:
+                answer = worker._watch()
+            if answer is None and now - started > budget.patience(expected):
+                answer = _silence(worker, now - started, expected)
+            if answer is not None:
+                answers[worker] = answer
+        if expected is None and any(isinstance(answer, dict) for answer in answers.values()):
+            expected = now - started
+    return [answers[worker] for worker in workers]
+
+
+def _silence(worker: Worker, waited: float, expected: float | None) -> Outcome:
+    if expected is None:
+        # With nothing to compare it to, a hang cannot be told from slow work.
+        return Outcome("unreached", f"No answer in {waited:.0f} s. If it is only slow, raise --budget.")
+    return worker.failure(f"It hung: no answer in {waited:.0f} s, where {expected:.2g} s was expected.")

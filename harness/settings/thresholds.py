@@ -1,0 +1,28 @@
+"""How large a change must be to count."""
+
+from msgspec import Struct
+
+from harness.runs.model import MEMORY_UNITS, TIME
+from harness.runs.names import matches
+from harness.settings.quantities import percentage
+
+DEFAULT = 0.02
+WIDE = 0.10  # for memory, and for wall time on all cores
+
+
+class Thresholds(Struct, frozen=True):
+    general: float | None = None  # from --threshold
+    by_case: dict[str, str] = {}  # from harness.toml
+
+    def of(self, case: str, metric: str, threaded: bool = False) -> float:
+        """A key is a glob of cases, or `GLOB:METRIC`, which sets that one metric exactly. The last wins."""
+        chosen = self.general or DEFAULT
+        exact = None
+        for key, text in self.by_case.items():
+            glob, _, named = key.rpartition(":")
+            if named == metric and matches(case, [glob]):
+                exact = percentage(text)
+            elif matches(case, [key]):
+                chosen = percentage(text)
+        wide = metric in MEMORY_UNITS or (threaded and metric == TIME)
+        return exact or (max(chosen, WIDE) if wide else chosen)

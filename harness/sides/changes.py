@@ -1,0 +1,57 @@
+"""What differs between two revisions' files, as far as a comparison cares."""
+
+import posixpath
+import re
+from collections.abc import Iterable
+
+from harness.errors import HarnessError
+from harness.runs.names import matches
+from harness.settings.config import Command, Project
+from harness.sides.plans import Plan
+from harness.sides.snapshot import differing
+
+_BENCHMARK_FILE = re.compile(r"(^|/)(bench[^/]*/|[^/]*bench[^/]*$)|_test\.go$")
+
+
+def _are_sources(*plans: Plan) -> bool:
+    return all(plan.side.kind in ("revision", "worktree") for plan in plans)
+
+
+def _watched(paths: Iterable[str], base: Plan, project: Project) -> bool:
+    globs = [base.path(glob) for glob in project.config.paths]
+    # A folder stands for all that it holds, and `**/` for no folder too.
+    globs += ["*" if glob == "." else f"{glob}/*" for glob in globs]
+    globs += [glob.replace("**/", "") for glob in globs]
+    return any(matches(path, globs) for path in paths)
+
+
+def nothing_relevant_differs(base: Plan, head: Plan, project: Project) -> bool:
+    if not project.config.paths or not _are_sources(base, head):
+        return False
+    if not _watched(base.files.keys() | head.files.keys(), base, project):
+        raise HarnessError(
+            f"'paths' in {project.file} matches no file, so every change would pass. Correct it."
+        )
+    return not _watched(differing(base.files, head.files), base, project)
+
+
+def notes_on(base: Plan, head: Plan, project: Project) -> list[str]:
+    notes = [
+        f"{plan.side.label} has no adapter or benchmarks of its own, and borrowed them."
+        for plan in (base, head)
+        if plan.borrowed
+    ]
+    if not _are_sources(base, head):
+        return notes
+    changed = differing(base.files, head.files)
+    if project.file and project.file.is_relative_to(project.folder):
+        config = base.path(project.file.relative_to(project.folder).as_posix())
+        if config in changed:
+            name = posixpath.basename(config)
+            notes.append(f"{name} differs between the revisions. The checkout's was used for both.")
+    if isinstance(base.recipe, Command):
+        if benchmarks := sorted(filter(_BENCHMARK_FILE.search, changed)):
+            notes.append(f"The benchmarks may differ between the revisions: {', '.join(benchmarks[:5])}.")
+    elif base.recipe.adapter and base.path(base.recipe.adapter) in changed:
+        notes.append("The adapter differs between the revisions. Each side used its own.")
+    return notes

@@ -1,0 +1,55 @@
+"""Asking git, without ever writing to the user's repository."""
+
+import os
+import subprocess
+from collections.abc import Mapping
+from pathlib import Path
+
+from harness.errors import HarnessError
+from harness.system.children import readable
+
+# A hook that runs the harness exports these for its own repository.
+_REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
+_PASSIVE = ("core.hooksPath=/dev/null", "core.fsmonitor=false", "core.splitIndex=false")
+
+
+class GitError(HarnessError):
+    pass
+
+
+def outside_git() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if name not in _REPOSITORY_VARIABLES}
+
+
+def git(repository: Path, *arguments: str, stdin: str = "", env: Mapping[str, str] | None = None) -> str:
+    settings = [word for setting in _PASSIVE for word in ("-c", setting)]
+    try:
+        done = subprocess.run(
+            ["git", "-C", repository, *settings, *arguments],
+            input=os.fsencode(stdin),
+            capture_output=True,
+            env={**outside_git(), "GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", **(env or {})},
+        )
+    except FileNotFoundError:
+        raise HarnessError("git is not on PATH. Install it.") from None
+    if done.returncode:
+        raise GitError(f"git {arguments[0]} failed in {repository}: {readable(done.stderr)}")
+    return os.fsdecode(done.stdout).removesuffix("\n")
+
+
+def find_commit(repository: Path, revision: str) -> str | None:
+    try:
+        return git(
+            repository, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}"
+        )
+    except GitError:
+        return None
+
+
+def is_shallow(repository: Path) -> bool:
+    return git(repository, "rev-parse", "--is-shallow-repository") == "true"
+
+
+def subject(repository: Path, commit: str) -> str:
+    line = git(repository, "log", "-1", "--no-show-signature", "--format=%s", commit, "--")
+    return os.fsencode(line).decode(errors="replace")

@@ -1,0 +1,149 @@
+"""Everything that goes into a side's environment."""
+
+import os
+import posixpath
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec import Struct, structs
+
+from harness.errors import HarnessError
+from harness.runs.model import Side
+from harness.settings.config import CONFIG_NAME, Command, Project, Recipe
+from harness.sides import snapshot
+from harness.sides.engines import Engine, engine_of_package, find_engine
+from harness.sides.git import subject
+from harness.sides.snapshot import Snapshot
+from harness.sides.words import Buildable, NamedEngine, Release, Revision, Worktree, repository_of
+
+# Where a named engine's adapter is put in a revision's tree.
+_GUEST = ".harness-engine"
+
+
+class Plan(Struct, frozen=True, kw_only=True):
+    side: Side
+    family: str  # sides of one family share compiler output and dependency versions
+    files: Snapshot
+    prefix: str  # the folder, within `files`, that the recipe's paths are relative to
+    recipe: Recipe | Command
+    shared: Path  # the folder that `data` is taken from
+    borrowed: bool = False  # the adapter or the benchmarks are not this revision's own
+
+    def path(self, relative: str) -> str:
+        return posixpath.normpath(posixpath.join(self.prefix, relative))
+
+
+def make_plans(sides: Sequence[Buildable], project: Project) -> list[Plan]:
+    plans = [_plan(side, project) for side in sides]
+    donors = [plan.files for plan in reversed(plans) if plan.side.kind in ("revision", "worktree")]
+    return [_completed(plan, donors, project) if plan.files in donors else plan for plan in plans]
+
+
+def _plan(side: Buildable, project: Project) -> Plan:
+    match side:
+        case NamedEngine(label, engine):
+            return _of_engine(Side(label=label, kind="engine", engine=engine.name), engine)
+        case Release():
+            return _of_release(side, project)
+        case _:
+            return _of_source(side, project)
+
+
+def _of_engine(side: Side, engine: Engine) -> Plan:
+    # A recipe may reach into a neighbour, as `compiled` does into `reference`.
+    reached = [engine.recipe.install or ".", posixpath.dirname(engine.recipe.adapter), "."]
+    root = Path(os.path.commonpath([(engine.folder / path).resolve() for path in reached]))
+    prefix = engine.folder.relative_to(root).as_posix()
+    files = snapshot.of_folder(root)
+    return Plan(
+        side=side, family=engine.name, files=files, prefix=prefix, recipe=engine.recipe, shared=engine.folder
+    )
+
+
+def _of_release(release: Release, project: Project) -> Plan:
+    own = project.config.engine
+    engine = engine_of_package(release.package, project)
+    if engine is None and own and own.name:
+        engine = find_engine(own.name, project)
+    if engine is not None:
+        plan = _of_engine(Side(label=release.label, kind="package", engine=engine.name), engine)
+    elif own and own.adapter:
+        adapter = project.folder / own.adapter
+        if not adapter.is_file():
+            raise HarnessError(f"The adapter {adapter} does not exist. Correct it in {project.file}.")
+        plan = Plan(
+            side=Side(label=release.label, kind="package"),
+            family=release.package,
+            files={path.name: snapshot.of_file(path) for path in adapter.parent.glob("*.py")},
+            prefix=".",
+            recipe=Recipe(adapter=adapter.name, env=own.env, requires=own.requires),
+            shared=project.folder,
+        )
+    else:
+        raise HarnessError(
+            f"No engine has an adapter for the package '{release.package}'. `harness list --engines` shows "
+            f"those that do; for another, set [engine] adapter in {CONFIG_NAME}."
+        )
+    recipe = structs.replace(plan.recipe, package=release.package, version=release.version, install="")
+    return structs.replace(plan, recipe=recipe)
+
+
+def _of_source(source: Revision | Worktree, project: Project) -> Plan:
+    repository = repository_of(project, source.label)
+    recipe = project.config.engine or project.config.command
+    if recipe is None:
+        raise HarnessError(
+            f"There is no {CONFIG_NAME} with an [engine] or a [command] table, so '{source.label}' "
+            "cannot be built. Run `harness init`."
+        )
+    if isinstance(source, Revision):
+        files = snapshot.of_commit(repository, source.commit)
+        about = subject(repository, source.commit)
+        side = Side(label=source.label, kind="revision", commit=source.commit, subject=about)
+    else:
+        files, side = snapshot.of_worktree(repository), Side(label=source.label, kind="worktree")
+    prefix = project.folder.relative_to(repository).as_posix()
+    if isinstance(recipe, Recipe):
+        recipe = structs.replace(recipe, package="", version="")
+    if isinstance(recipe, Recipe) and recipe.name:
+        guest = _of_engine(side, find_engine(recipe.name, project))
+        assert isinstance(guest.recipe, Recipe)
+        if not guest.recipe.adapter:
+            raise HarnessError(f"The engine '{recipe.name}' has no adapter to lend. Set 'worker' instead.")
+        side.engine = recipe.name
+        files |= snapshot.nested(posixpath.normpath(f"{prefix}/{_GUEST}"), guest.files)
+        recipe = structs.replace(
+            recipe,
+            adapter=f"{_GUEST}/{guest.path(guest.recipe.adapter)}",
+            env=guest.recipe.env | recipe.env,
+            requires=guest.recipe.requires + recipe.requires,
+        )
+    family = str(project.folder)
+    return Plan(side=side, family=family, files=files, prefix=prefix, recipe=recipe, shared=project.folder)
+
+
+def _completed(plan: Plan, donors: list[Snapshot], project: Project) -> Plan:
+    """A revision from before the harness was added borrows head's adapter or worker, or the checkout's."""
+    adapter = (
+        plan.path(plan.recipe.adapter) if isinstance(plan.recipe, Recipe) and plan.recipe.adapter else ""
+    )
+    folder = posixpath.dirname(adapter) if adapter else plan.path(plan.recipe.dir)
+
+    def needed(files: Snapshot) -> Snapshot:
+        if not adapter:
+            return {path: file for path, file in files.items() if path.startswith(f"{folder}/")}
+        beside = {path: file for path, file in files.items() if posixpath.dirname(path) == folder}
+        return {path: file for path, file in beside.items() if path.endswith(".py") and adapter in files}
+
+    if folder == "." or needed(plan.files):
+        return plan
+    lent = next(filter(None, map(needed, donors)), None)
+    lent = lent or needed(snapshot.of_worktree(repository_of(project, plan.side.label)))
+    if lent:
+        return structs.replace(plan, files=lent | plan.files, borrowed=True)
+    if adapter:
+        raise HarnessError(
+            f"The adapter {adapter} is in neither revision nor the checkout (or git ignores it). "
+            f"Correct it in {project.file}."
+        )
+    return plan

@@ -1,0 +1,124 @@
+"""Each operation as a job: one function, and the argument of each call."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from types import ModuleType
+from typing import Any, Callable
+
+_PROBE = "A tokenizer that loaded can encode this: 1,234 naïve words."
+
+
+def method(owner: object, name: str) -> Callable[..., Any]:
+    found: Callable[..., Any] | None = getattr(owner, name, None)
+    if found is None:
+        raise NotImplementedError(f"The adapter has no `{name}`.")
+    return found
+
+
+class Job:
+    def __init__(
+        self,
+        call: Callable[[Any], Any],
+        arguments: list[Any],
+        output: Callable[[Any], Any],
+        *,
+        keeps_result: bool = False,
+        tokens: int = 0,
+    ) -> None:
+        self.call = call
+        self.arguments = arguments
+        self.output = output
+        self.keeps_result = keeps_result  # the result is a tokenizer: freeing it is not part of the job
+        self.tokens = tokens
+        self.results: list[Any] = []
+
+    def stretch(self, start: int, stop: int, repeat: int = 1) -> Callable[[], None]:
+        call, arguments = self.call, self.arguments[start:stop] * repeat
+
+        def loop() -> None:
+            for argument in arguments:
+                call(argument)
+
+        return (lambda: self.results.extend(map(call, arguments))) if self.keeps_result else loop
+
+    def outputs(self) -> list[Any]:
+        return [self.output(result) for result in self.results[-1:] or map(self.call, self.arguments)]
+
+
+class Engine:
+    def __init__(self, adapter: ModuleType) -> None:
+        self.adapter = adapter
+        self.tokenizer: Any = None
+        self._plain: Callable[[str, Any], Any] = getattr(adapter, "plain", lambda _, result: result)
+        self._encoded: dict[str, list[int]] = {}
+
+    def job(self, operation: str, items: list[Any], folder: Path, model: str) -> Job:
+        if operation == "load":
+            load = self.adapter.load
+            return Job(load, [model], lambda loaded: self._ids(loaded, _PROBE), keeps_result=True)
+        if operation == "train":
+            return self._training(items[0], folder)
+        if operation == "concurrent":
+            return self._concurrent(items)
+        if operation.startswith("template_"):
+            return self._template(items, pairs=operation == "template_pair")
+        job = Job(method(self.tokenizer, operation), items, lambda result: self._plain(operation, result))
+        if operation == "decode_batch":
+            job.arguments = [[self._known_ids(text) for text in batch] for batch in items]
+        elif operation in ("decode", "decode_stream"):
+            job.arguments = [self._known_ids(text) for text in items]
+        if operation == "decode_stream":
+            job.tokens = sum(map(len, job.arguments))
+            job.output = lambda pieces: "".join(filter(None, self._plain(operation, pieces)))
+        return job
+
+    def _ids(self, tokenizer: object, text: str) -> list[int]:
+        return list(self._plain("encode", method(tokenizer, "encode")(text)))
+
+    def _known_ids(self, text: str) -> list[int]:
+        if text not in self._encoded:
+            self._encoded[text] = self._ids(self.tokenizer, text)
+        return self._encoded[text]
+
+    def _training(self, task: dict[str, Any], folder: Path) -> Job:
+        train = method(self.adapter, "train")
+
+        def quality(trained: Any) -> dict[str, int]:
+            tokens = sum(len(self._ids(trained, text)) for text in task["unseen"])
+            return {"vocabulary": trained.vocab_size(), "tokens": tokens}
+
+        return Job(
+            lambda path: train(task["algorithm"], path, task["vocab_size"], task["pre_tokenizer"]),
+            [str(folder / task["file"])],
+            quality,
+            keeps_result=True,
+        )
+
+    def _concurrent(self, batches: list[list[str]]) -> Job:
+        from concurrent.futures import ThreadPoolExecutor
+
+        encode = method(self.tokenizer, "encode")
+        threads = int(os.environ["HARNESS_THREADS"])
+        pool = ThreadPoolExecutor(threads)
+
+        def shares(texts: list[str]) -> list[list[str]]:
+            size = -(-len(texts) // threads)
+            return [texts[start : start + size] for start in range(0, len(texts), size)]
+
+        return Job(
+            lambda parts: list(pool.map(lambda part: list(map(encode, part)), parts)),
+            [shares(batch) for batch in batches],
+            lambda parts: [self._plain("encode", result) for part in parts for result in part],
+        )
+
+    def _template(self, texts: list[str], pairs: bool) -> Job:
+        apply = method(self.tokenizer, "apply_template")
+        firsts = list(map(method(self.tokenizer, "encode"), texts))
+        seconds = firsts[1:] + firsts[:1] if pairs else [None] * len(firsts)
+        return Job(
+            lambda pair: apply(*pair),
+            list(zip(firsts, seconds)),
+            lambda result: self._plain("apply_template", result),
+        )

@@ -1,0 +1,130 @@
+"""Answering the driver's requests. docs/protocol.md describes them."""
+
+from __future__ import annotations
+
+import gc
+import importlib.util
+import json
+import mmap
+import os
+import select
+import sys
+from pathlib import Path
+from typing import Any
+
+from . import clock, memory
+from .operations import Engine, Job, method
+
+PROTOCOL = 1
+Reply = dict[str, Any]
+
+
+class Session:
+    """One method a request."""
+
+    engine: Engine
+    job: Job
+
+    def __init__(self, adapter: str) -> None:
+        self._adapter = adapter
+
+    def hello(self) -> Reply:
+        spec = importlib.util.spec_from_file_location("harness_adapter", self._adapter)
+        assert spec is not None and spec.loader is not None
+        adapter = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(adapter)
+        if not hasattr(adapter, "load"):
+            raise AttributeError(f"{Path(self._adapter).name} must define load(path).")
+        self.engine = Engine(adapter)
+        return {"protocol": PROTOCOL, "converts": hasattr(adapter, "convert")}
+
+    def convert(self, model: str, folder: str) -> Reply:
+        return {"model": str(self.engine.adapter.convert(model, folder))}
+
+    def load(self, model: str, setup: list[tuple[str, list[Any]]]) -> Reply:
+        self.engine.tokenizer = self.engine.adapter.load(model)
+        for name, arguments in setup:
+            method(self.engine.tokenizer, name)(*arguments)
+        return {}
+
+    def prepare(self, operation: str, items: str, model: str) -> Reply:
+        path = Path(items)
+        self.job = self.engine.job(operation, json.loads(path.read_bytes()), path.parent, model)
+        # The collector must not bill the engine for walking the input.
+        gc.freeze()
+        return {"tokens": self.job.tokens, "origins": _origins()}
+
+    def run(self, start: int, stop: int, repeat: int, busy: bool) -> Reply:
+        return clock.measure(self.job.stretch(start, stop, repeat))
+
+    def rest(self) -> Reply:
+        return {}
+
+    def outputs(self) -> Reply:
+        return {"outputs": self.job.outputs(), "origins": _origins()}
+
+    def memory(self, library: str, capture: str, keep: bool) -> Reply:
+        stretch = self.job.stretch(0, len(self.job.arguments))
+
+        def work() -> None:
+            stretch()
+            if not keep:
+                self.job.results.clear()
+
+        return memory.count(work, library, capture)
+
+
+def _origins() -> list[str]:
+    """The file of every loaded module that is neither Python's nor the worker's."""
+    ours = (os.path.dirname(os.__file__) + os.sep, os.path.dirname(__file__) + os.sep)  # noqa: PTH120
+    files = [getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values())]
+    return [file for file in files if isinstance(file, str) and not file.startswith(ours)]
+
+
+def _stay_busy(descriptor: int, ballast: bytearray) -> None:
+    """Compete for the core and its caches until the next request, as the finished call did."""
+    half = len(ballast) // 2
+    view = memoryview(ballast)
+    while not select.select([descriptor], [], [], 0)[0]:
+        view[:half] = view[half:]
+
+
+def _listed(value: Any) -> Any:
+    """Arrays and generators are lists to the driver."""
+    return value.tolist() if hasattr(value, "tolist") else list(value)
+
+
+def _answer(session: Session, request: dict[str, Any]) -> str:
+    try:
+        return json.dumps(getattr(session, request.pop("do"))(**request), default=_listed)
+    except NotImplementedError as error:
+        return json.dumps({"unsupported": str(error)})
+    except BaseException as error:  # a Rust panic is not an Exception
+        import traceback
+
+        frames = error.__traceback__
+        while frames and frames.tb_next and frames.tb_frame.f_globals.get("__package__") == __package__:
+            frames = frames.tb_next
+        return json.dumps({"error": "".join(traceback.format_exception(type(error), error, frames))})
+
+
+def serve(adapter: str, *import_paths: str) -> None:
+    # With address randomisation off, the round's seed moves the layout instead, alike for both sides.
+    seed = int(os.environ["PYTHONHASHSEED"])
+    padding = mmap.mmap(-1, mmap.PAGESIZE * (1 + seed % 509)), [bytes(seed % n) for n in range(3, 4000, 41)]
+    ballast = bytearray(1 << 19)
+    sys.path += import_paths
+    descriptor = int(os.environ["HARNESS_FD"])
+    os.set_inheritable(descriptor, False)
+    session, process = Session(adapter), os.getpid()
+    with os.fdopen(descriptor, "rb") as requests, os.fdopen(os.dup(descriptor), "wb") as replies:
+        for line in requests:
+            request = json.loads(line)
+            answer = _answer(session, request)
+            if os.getpid() != process:
+                os._exit(0)  # a copy that the engine forked must not answer too
+            replies.write(answer.encode() + b"\n")
+            replies.flush()
+            if request.get("busy"):
+                _stay_busy(descriptor, ballast)
+    del padding
