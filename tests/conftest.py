@@ -1,0 +1,103 @@
+"""Real git repositories, and the real command."""
+
+import json
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+CONFIG = '[engine]\nadapter = "adapter.py"\n'
+
+# `extra` is a line of Python that runs on every call.
+ADAPTER = """\
+import os, sys, time, zlib
+
+
+class Words:
+    def encode(self, text):
+        {extra}
+        for _ in range({work}):
+            ids = [zlib.crc32(word.encode()) % 50000 for word in text.split()]
+        return ids
+
+    def decode(self, ids):
+        return " ".join(map(str, ids))
+
+
+def load(path):
+    return Words()
+"""
+
+
+class Repo:
+    def __init__(self, path):
+        self.path = path
+        path.mkdir(parents=True)
+        self.git("init", "-q", "-b", "main")
+
+    def git(self, *arguments):
+        settings = ["user.name=test", "user.email=test@example.com", "protocol.file.allow=always"]
+        command = ["git", *(word for setting in settings for word in ("-c", setting)), *arguments]
+        return subprocess.run(
+            command, cwd=self.path, check=True, capture_output=True, text=True
+        ).stdout.strip()
+
+    def write(self, files):
+        for name, text in files.items():
+            (self.path / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.path / name).write_text(text, encoding="utf-8")
+
+    def commit(self, files, message="change"):
+        """Write the files, commit everything, and return the commit's hash."""
+        self.write(files)
+        self.git("add", "-A")
+        self.git("commit", "-q", "--allow-empty", "-m", message)
+        return self.git("rev-parse", "HEAD")
+
+    def commit_engine(self, work=1, extra="pass", config=CONFIG):
+        """A small engine with encode and decode. Encoding takes `work` times as long."""
+        return self.commit({"harness.toml": config, "adapter.py": ADAPTER.format(work=work, extra=extra)})
+
+
+@dataclass
+class Result:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.out, self.err
+        return json.loads(self.out)
+
+    def row(self, name, metric="time"):
+        (row,) = (row for row in self.json["cases"] if (row["name"], row["metric"]) == (name, metric))
+        return row
+
+
+@pytest.fixture
+def make_repo(tmp_path):
+    return lambda name: Repo(tmp_path / name)
+
+
+@pytest.fixture
+def repo(make_repo):
+    # Every test that uses it also shows that such a path works.
+    return make_repo("my répo")
+
+
+@pytest.fixture
+def harness(repo):
+    """Runs the command, by default in `repo`."""
+
+    def run(*arguments, cwd=None, **options):
+        command = [Path(sys.executable).with_name("harness"), *map(str, arguments)]
+        done = subprocess.run(
+            command, cwd=cwd or repo.path, capture_output=True, text=True, timeout=600, **options
+        )
+        assert "fault in the harness" not in done.stderr, done.stderr
+        return Result(done.returncode, done.stdout, done.stderr)
+
+    return run
