@@ -28,6 +28,7 @@ class Recipe(Build, kw_only=True, frozen=True):
     description: str = ""
     name: str = ""  # take the adapter of this engine
     adapter: str = ""
+    imports: list[str] = []  # further folders that the adapter imports from
     worker: str = ""  # a shell command that speaks the worker protocol
     package: str = ""
     version: str = ""

@@ -42,7 +42,9 @@ def read_engine(folder: Path) -> Engine:
 
 
 def engine_of_package(package: str, project: Project) -> Engine | None:
-    engines = map(read_engine, reversed(engine_folders(project).values()))
+    """The project's own engines come first, and then one that is named after the package."""
+    folders = reversed(engine_folders(project).values())
+    engines = map(read_engine, sorted(folders, key=lambda f: (f.parent == ENGINES, f.name != package)))
     return next(
         (e for e in engines if canonicalize_name(e.recipe.package) == canonicalize_name(package)), None
     )

@@ -51,12 +51,20 @@ def _plan(side: Buildable, project: Project) -> Plan:
 
 def _of_engine(side: Side, engine: Engine) -> Plan:
     # A recipe may reach into a neighbour, as `compiled` does into `reference`.
-    reached = [engine.recipe.install or ".", posixpath.dirname(engine.recipe.adapter), "."]
-    root = Path(os.path.commonpath([(engine.folder / path).resolve() for path in reached]))
+    recipe = engine.recipe
+    reached = [recipe.install or ".", posixpath.dirname(recipe.adapter), ".", *recipe.imports]
+    reached += [name for name in recipe.requires if name.startswith(".")]
+    folders = {(engine.folder / path).resolve() for path in reached}
+    root = Path(os.path.commonpath(list(folders)))
     prefix = engine.folder.relative_to(root).as_posix()
-    files = snapshot.of_folder(root)
+    # Only those folders, so that an edit to another engine rebuilds nothing here.
+    files = {
+        (folder / name).relative_to(root).as_posix(): file
+        for folder in folders
+        for name, file in snapshot.of_folder(folder).items()
+    }
     return Plan(
-        side=side, family=engine.name, files=files, prefix=prefix, recipe=engine.recipe, shared=engine.folder
+        side=side, family=engine.name, files=files, prefix=prefix, recipe=recipe, shared=engine.folder
     )
 
 
@@ -115,6 +123,7 @@ def _of_source(source: Revision | Worktree, project: Project) -> Plan:
         recipe = structs.replace(
             recipe,
             adapter=f"{_GUEST}/{guest.path(guest.recipe.adapter)}",
+            imports=[f"{_GUEST}/{guest.path(folder)}" for folder in guest.recipe.imports],
             env=guest.recipe.env | recipe.env,
             requires=guest.recipe.requires + recipe.requires,
         )
