@@ -15,6 +15,8 @@ def command(
 ) -> None:
     """List the cases, or the engines.
 
+    With a [command] table, the working tree is built and its benchmarks are run once.
+
     \b
     Examples:
       harness list --filter '*/decode*'
@@ -30,6 +32,12 @@ def command(
         for name, folder in engine_folders(project).items():
             recipe = read_engine(folder).recipe
             rows.append([name, recipe.version, recipe.description])
+    elif project.config.command and not suites and not model:
+        from harness.flows.own_benchmarks import list_own
+        from harness.flows.request import Request
+
+        for own in list_own(Request(project=project, filters=filters)):
+            rows.append([own.name, ", ".join(series.metric for series in own.series) or "failed"])
     else:
         for name, case in select_cases(project, suites, filters, model).items():
             rows.append([name, case.operation, case.cache, "threaded" * case.threaded])

@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from harness.environments.builder import build_environment
 from harness.environments.environment import Environment, dependency_notes
 from harness.errors import HarnessError
+from harness.flows import own_benchmarks
 from harness.flows.request import Request
 from harness.rounds.budget import Budget
 from harness.rounds.cores import pinnable_cores
@@ -14,6 +15,7 @@ from harness.rounds.suites import ALL_METRICS, estimated_cost, measure_suites, m
 from harness.runs.machine import describe_machine, now
 from harness.runs.model import Run, Shard
 from harness.runs.shards import shard_of
+from harness.settings.config import Command
 from harness.sides.changes import notes_on, nothing_relevant_differs
 from harness.sides.plans import Plan, make_plans
 from harness.sides.snapshot import identities
@@ -31,12 +33,24 @@ def compare_measured(sides: Sequence[Buildable], request: Request, part: Part | 
         run = Run(paired=True, sides=[base.side, head.side], cases=[], created=now(), notes=[note])
         run.shard = _shard(part, [base, head])
         return run
-    request.cases()  # a mistyped filter should not wait for the builds
+    check_request([base, head], request)
     environments = [build_side(plan, request) for plan in (base, head)]
     run = measure(environments, request, part)
     run.notes += notes_on(base, head, request.project)
     cache.trim()
     return run
+
+
+def check_request(plans: Sequence[Plan], request: Request) -> None:
+    """A mistyped option should not wait for the builds."""
+    if _has_own_benchmarks(plans):
+        own_benchmarks.check_request(plans, request)
+    else:
+        request.cases()
+
+
+def _has_own_benchmarks(plans: Sequence[Plan]) -> bool:
+    return any(isinstance(plan.recipe, Command) for plan in plans)
 
 
 def build_side(plan: Plan, request: Request) -> Environment:
@@ -56,6 +70,11 @@ def measure(
     part: Part | None = None,
     metrics: Collection[str] = ALL_METRICS,
 ) -> Run:
+    plans = [environment.plan for environment in environments]
+    if _has_own_benchmarks(plans):
+        run = own_benchmarks.measure_own(environments, request, part, metrics)
+        run.shard = _shard(part, plans, request.filters, request.thresholds(), run.planned_rows)
+        return run
     workloads = request.workloads()
     run = Run(
         paired=True,
@@ -73,7 +92,7 @@ def measure(
         run.notes.append("This system cannot pin a core, so the intervals are wider.")
     if part:
         hashes = {workload.name: workload.hash for workload in workloads}
-        run.shard = _shard(part, [e.plan for e in environments], hashes, request.thresholds())
+        run.shard = _shard(part, plans, hashes, request.thresholds())
         chosen = shard_of({workload.name: estimated_cost(workload) for workload in workloads}, *part)
         workloads = [workload for workload in workloads if workload.name in chosen]
 

@@ -1,6 +1,6 @@
 """Other tools' result files, read into a run."""
 
-from harness.readers.formats import read_results, read_text
+from harness.readers.formats import NoResults, read_results, read_text
 from harness.readers.join import run_from_files, run_from_results
 from harness.readers.model import Benchmark, Failure, Metric, Results
 from harness.readers.stored import results_from_run
@@ -9,6 +9,7 @@ __all__ = [
     "Benchmark",
     "Failure",
     "Metric",
+    "NoResults",
     "Results",
     "read_results",
     "read_text",

@@ -34,6 +34,10 @@ _SURROGATE = re.compile(r"\\u[dD]")
 _LARGEST = 1e100  # leaves room to square a value
 
 
+class NoResults(HarnessError):
+    """The source is readable, and holds neither a result nor a failure."""
+
+
 def read_results(path: Path) -> Results:
     """Read a result file, gzipped or not, or a Criterion folder."""
     if not path.is_dir():
@@ -61,7 +65,7 @@ def _record(read: Callable[[Recorder], None], source: str, reason_if_empty: str)
             f"Cannot read {source}: {error}. Give the tool's whole, unedited output, or record it again."
         ) from None
     if not recorder.results.benchmarks and not recorder.results.failures:
-        raise HarnessError(f"{source} {reason_if_empty}. Check that benchmarks ran, and give {_FORMATS}.")
+        raise NoResults(f"{source} {reason_if_empty}. Check that benchmarks ran, and give {_FORMATS}.")
     return recorder.results
 
 

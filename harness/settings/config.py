@@ -38,8 +38,8 @@ class Recipe(Build, kw_only=True, frozen=True):
 class Command(Build, kw_only=True, frozen=True):
     """The `[command]` table: a project's own benchmarks."""
 
-    run: str
-    results: str = ""
+    run: str  # a shell command, run in every round
+    results: str = ""  # a file, glob or Criterion folder that is read instead of the output
 
 
 class Config(Struct, kw_only=True, frozen=True):

@@ -8,7 +8,8 @@ from harness.errors import HarnessError
 from harness.runs.names import matches
 from harness.settings.config import Command, Project
 from harness.sides.plans import Plan
-from harness.sides.snapshot import differing
+from harness.sides.snapshot import differing, identities
+from harness.system.cache import key_of
 
 _BENCHMARK_FILE = re.compile(r"(^|/)(bench[^/]*/|[^/]*bench[^/]*$)|_test\.go$")
 
@@ -33,6 +34,12 @@ def nothing_relevant_differs(base: Plan, head: Plan, project: Project) -> bool:
             f"'paths' in {project.file} matches no file, so every change would pass. Correct it."
         )
     return not _watched(differing(base.files, head.files), base, project)
+
+
+def benchmarks_digest(plan: Plan) -> str:
+    """Changes with the files that look like benchmarks, and with how they are built and run."""
+    files = {path: file for path, file in plan.files.items() if _BENCHMARK_FILE.search(path)}
+    return key_of(identities(files), plan.recipe)
 
 
 def notes_on(base: Plan, head: Plan, project: Project) -> list[str]:

@@ -1,0 +1,1 @@
+"""Command mode: a project's own benchmarks, run in paired rounds."""

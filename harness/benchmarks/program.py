@@ -1,0 +1,115 @@
+"""One side's benchmark program, and what a run of it reported."""
+
+import re
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from statistics import median
+
+from msgspec import Struct
+
+from harness.benchmarks.launch import Launch
+from harness.benchmarks.result_files import ResultFiles
+from harness.benchmarks.tools import GoogleBenchmark, Tool
+from harness.errors import HarnessError
+from harness.readers import Metric, NoResults, Results, read_results, read_text
+from harness.rounds.budget import Budget, OutOfTime
+from harness.system import children
+
+_OUTPUT_BYTES = 32_000_000
+_LOG_CHARACTERS = 4000
+_GOOGLE_BENCHMARK = re.compile(r'^Benchmark +Time +CPU +Iterations|^Run on \(\d+ X |"cpu_time":', re.M)
+
+
+class Reading(Struct):
+    found: dict[str, dict[str, Metric]] = {}  # by benchmark, then by metric
+    failed: dict[str, str] = {}  # the benchmarks that the tool itself blamed
+    failure: str = ""  # the log, if anything went wrong
+    log: str = ""
+    seconds: float = 0.0
+
+
+def value_of(metric: Metric) -> float:
+    """A process is one sample, however often it repeated the benchmark."""
+    return metric.summary.center if metric.summary else median(metric.samples)
+
+
+class Program:
+    def __init__(self, launch: Launch, tool: Tool, files: ResultFiles | None) -> None:
+        self.tool = tool
+        self._launch = launch
+        self._files = files
+
+    def run(
+        self, names: Sequence[str] | None, budget: Budget, expected: float | None, seed: int = 0
+    ) -> Reading:
+        """Run the named benchmarks, or all. `expected` is the seconds that this should take."""
+        with ExitStack() as stack:
+            scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=children.scratch())))
+            if self._files:
+                stack.enter_context(self._files.locked())
+                self._files.clear()
+            launch = self.tool.shortened(self._launch, scratch)
+            if names is not None:
+                launch = self.tool.only(launch, names)
+            # A frozen stack address or hash seed would be a bias, so both change with the round.
+            launch = launch.extended(variables={"HARNESS_PADDING": "x" * (seed % 4096)})
+            launch.variables.setdefault("PYTHONHASHSEED", str(seed))
+            started = time.monotonic()
+            output, succeeded = _execute(launch, budget, budget.patience(expected))
+            log = output[-_LOG_CHARACTERS:]
+            reading = Reading(failure="" if succeeded else log, log=log, seconds=time.monotonic() - started)
+            try:
+                self._take(self._read(output, scratch), reading)
+            except HarnessError as error:
+                reading.failure = reading.failure or str(error)
+        if type(self.tool) is Tool and _GOOGLE_BENCHMARK.search(output):
+            self.tool = GoogleBenchmark()
+        return reading
+
+    def listed(self, budget: Budget) -> list[str]:
+        listing = self.tool.listing(self._launch)
+        return self.tool.listed(_execute(listing, budget, budget.patience(0))[0]) if listing else []
+
+    def _read(self, output: str, scratch: Path) -> list[Results]:
+        if self._files:
+            sources: list[Path | None] = [*self._files.found()]
+        else:
+            sources = [*scratch.glob(self.tool.writes)] if self.tool.writes else [None]
+        results = []
+        for path in sources:
+            with suppress(NoResults):
+                results.append(read_results(path) if path else read_text(f"{output}\n", "the output"))
+        return results
+
+    def _take(self, results: list[Results], reading: Reading) -> None:
+        benchmarks = [benchmark for part in results for benchmark in part.benchmarks]
+        scopes = [found.context.get("pkg") or found.context.get("target", "") for found in benchmarks]
+        names = [self.tool.case_name(self._launch, found.name) for found in benchmarks]
+        counts = Counter(name for name, _ in set(zip(names, scopes, strict=True)))
+        for name, scope, benchmark in zip(names, scopes, benchmarks, strict=True):
+            reading.found[f"{name} [{scope}]" if counts[name] > 1 else name] = benchmark.metrics
+        for failure in (failure for part in results for failure in part.failures):
+            # A program that exits cleanly may still print a panic that it caught, which names no benchmark.
+            if failure.name:
+                reading.failed[self.tool.case_name(self._launch, failure.name)] = failure.log
+            if failure.name or type(self.tool) is Tool:
+                reading.failure = reading.failure or failure.log
+
+
+def _execute(launch: Launch, budget: Budget, patience: float) -> tuple[str, bool]:
+    """The output, and whether the program succeeded."""
+    budget.check()
+    timeout = min(patience, budget.left())
+    try:
+        output = children.run(
+            launch.words, cwd=launch.folder, env=launch.variables, timeout=timeout, keep=_OUTPUT_BYTES
+        )
+    except children.CommandFailed as error:
+        if isinstance(error, children.CommandTimedOut) and timeout < patience:
+            raise OutOfTime from None
+        return str(error), False
+    return output, True

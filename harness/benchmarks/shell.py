@@ -1,0 +1,35 @@
+"""What can be told about a shell command without running it."""
+
+import re
+import shlex
+from pathlib import PurePath
+
+_QUOTED = re.compile(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*\"""", re.S)
+_OPERATOR = re.compile(r"[;|&<>()`#\n]")
+_ASSIGNMENT = re.compile(r"\w+=")
+
+
+def _operators(command: str) -> str:
+    return "".join(_OPERATOR.findall(_QUOTED.sub("", command.strip()).replace("2>&1", "")))
+
+
+def takes_arguments(command: str) -> bool:
+    """Whether words added at the end reach the last program, as in `cd x && ./bench`."""
+    return not _operators(command).replace("&&", "")
+
+
+def sole_program(command: str) -> list[str]:
+    """The name and arguments of a command that runs one program and nothing else; otherwise empty."""
+    try:
+        words = [] if _operators(command) else shlex.split(command)
+    except ValueError:
+        return []
+    while words and _ASSIGNMENT.match(words[0]):
+        del words[0]
+    return [PurePath(words[0]).name, *words[1:]] if words else []
+
+
+def shell_words(command: str) -> list[str]:
+    """Further words travel as arguments, so the shell never parses a benchmark's name."""
+    script = f'{command.strip()} "$@"' if takes_arguments(command) else command
+    return ["sh", "-c", script, "sh"]

@@ -1,0 +1,156 @@
+"""Each benchmark tool's own way to shorten a run, and to run only some benchmarks."""
+
+import json
+import os
+import re
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec import structs
+
+from harness.benchmarks.launch import Launch
+from harness.rounds.cores import core_count
+
+# Two short runs that follow each other meet the same noise. Two long ones do not.
+GO_BENCHTIME = "20ms"
+PYTEST_FLAGS = ("--benchmark-max-time=0.05", "--benchmark-min-rounds=3")
+_GOOGLE_SECONDS = "0.02"
+
+_SPECIAL = re.compile(r"[\\.+*?()|\[\]{}^$]")
+_PROCESSORS = re.compile(r"-\d+$")
+_NOTHING = "^$"
+
+
+def criterion_flags(version: tuple[int, ...]) -> list[str]:
+    warm_up, measurement = ("0.005", "0.02") if version >= (0, 5) else ("1", "1")  # whole seconds before
+    timing = [f"--warm-up-time={warm_up}", f"--measurement-time={measurement}"]
+    return [*timing, "--sample-size=10", "--nresamples=1001", "--noplot"]
+
+
+def _literal(name: str) -> str:
+    # re.escape also escapes characters that Go's, Rust's and POSIX's patterns refuse to see escaped.
+    return _SPECIAL.sub(r"\\\g<0>", name)
+
+
+def _any_of(names: Sequence[str]) -> str:
+    return f"^({'|'.join(map(_literal, names))})$" if names else _NOTHING
+
+
+class Tool:
+    """A command of which nothing is known, and which therefore runs whole."""
+
+    selects = False
+    writes = ""  # the file, in the run's scratch folder, that takes the place of its output
+
+    def shortened(self, launch: Launch, scratch: Path) -> Launch:
+        # Google Benchmark shows only in its output, which is too late for the first run.
+        return structs.replace(launch, variables={"BENCHMARK_MIN_TIME": _GOOGLE_SECONDS} | launch.variables)
+
+    def only(self, launch: Launch, names: Sequence[str]) -> Launch:
+        return launch
+
+    def listing(self, launch: Launch) -> Launch | None:
+        """A launch that prints the names, for when a crash hides the benchmarks after it."""
+        return None
+
+    def listed(self, output: str) -> list[str]:
+        return re.findall(r"^(.+): bench(?:mark)?$", output, re.M)
+
+    def case_name(self, launch: Launch, printed: str) -> str:
+        return printed
+
+
+class GoTest(Tool):
+    selects = True
+
+    def shortened(self, launch: Launch, scratch: Path) -> Launch:
+        return launch.with_defaults([f"-test.benchtime={GO_BENCHTIME}"])
+
+    def only(self, launch: Launch, names: Sequence[str]) -> Launch:
+        if self._sets_processors(launch):
+            names = [*names, *(_PROCESSORS.sub("", name) for name in names)]
+        # Go matches each level of a name against a pattern of its own.
+        levels = (f"Benchmark{name}".split("/") for name in names)
+        pattern = "|".join("/".join(f"^{_literal(level)}$" for level in name) for name in levels)
+        return launch.extended([f"-test.run={_NOTHING}", f"-test.bench={pattern or _NOTHING}"])
+
+    def listing(self, launch: Launch) -> Launch | None:
+        chosen = re.findall(r"-test\.bench[= ]['\"]?([^\s'\"]+)", " ".join(launch.words))
+        return launch.extended([f"-test.list={chosen[-1]}"]) if chosen else None
+
+    def listed(self, output: str) -> list[str]:
+        return re.findall(r"^Benchmark(\w+)$", output, re.M)
+
+    def case_name(self, launch: Launch, printed: str) -> str:
+        """Without the number of processors, so that a case has one name on every machine."""
+        single = launch.variables.get("GOMAXPROCS", str(core_count())) == "1"
+        return printed if single or self._sets_processors(launch) else _PROCESSORS.sub("", printed)
+
+    def _sets_processors(self, launch: Launch) -> bool:
+        return bool(re.search(r"-test\.cpu\b|GOMAXPROCS=", " ".join(launch.words)))
+
+
+class Libtest(Tool):
+    selects = True
+    _VALUED = re.compile(r"--(skip|color|format|logfile|test-threads)|-Z")
+
+    def only(self, launch: Launch, names: Sequence[str]) -> Launch:
+        return self._unfiltered(launch).extended(["--exact", *(names or [_NOTHING])])
+
+    def listing(self, launch: Launch) -> Launch | None:
+        return launch.extended(["--list"])
+
+    def _unfiltered(self, launch: Launch) -> Launch:
+        program, *given = launch.words
+        options = [
+            word
+            for before, word in zip(launch.words, given, strict=False)
+            if (word.startswith("-") and word != "--exact") or self._VALUED.fullmatch(before)
+        ]
+        return structs.replace(launch, words=[program, *options])
+
+
+class Criterion(Libtest):
+    _VALUED = re.compile(
+        r"-[bcs]|--(?!discard)[\w-]*(baseline|lenient|color|time|size|samples|level|threshold|format|backend)"
+    )
+
+    def __init__(self, version: tuple[int, ...], keeps_results: bool) -> None:
+        self._version = version
+        self._keeps_results = keeps_results
+
+    def shortened(self, launch: Launch, scratch: Path) -> Launch:
+        if not launch.mentions("--quick"):
+            launch = launch.with_defaults(criterion_flags(self._version))
+        # An empty home spares it a call to Cargo, and a comparison with its own last run.
+        return launch if self._keeps_results else launch.extended(variables={"CRITERION_HOME": str(scratch)})
+
+    def only(self, launch: Launch, names: Sequence[str]) -> Launch:
+        return self._unfiltered(launch).extended([_any_of(names)])
+
+
+class GoogleBenchmark(Tool):
+    selects = True
+
+    def only(self, launch: Launch, names: Sequence[str]) -> Launch:
+        # The variable also reaches a program that a script starts, but a flag would override it.
+        if launch.mentions("--benchmark_filter"):
+            return launch.extended([f"--benchmark_filter={_any_of(names)}"])
+        return launch.extended(variables={"BENCHMARK_FILTER": _any_of(names)})
+
+
+class Pytest(Tool):
+    selects = True
+    writes = "benchmarks.json"
+
+    def shortened(self, launch: Launch, scratch: Path) -> Launch:
+        # pytest reads these before its command line, so the project's own flags win.
+        flags = shlex.join([*PYTEST_FLAGS, f"--benchmark-json={scratch / self.writes}"])
+        plugin = Path(__file__).with_name("pytest_plugin")
+        launch = launch.with_prefix("PYTEST_ADDOPTS", flags, " ")
+        launch = launch.with_prefix("PYTHONPATH", str(plugin), os.pathsep)
+        return launch.with_prefix("PYTEST_PLUGINS", "harness_pytest", ",")
+
+    def only(self, launch: Launch, names: Sequence[str]) -> Launch:
+        return launch.extended(variables={"HARNESS_BENCHMARKS": json.dumps(list(names))})

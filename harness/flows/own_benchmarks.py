@@ -1,0 +1,76 @@
+"""Measuring sides whose project has benchmarks of its own."""
+
+import importlib
+from collections.abc import Collection, Sequence
+
+from harness.benchmarks.session import Session
+from harness.environments.builder import build_environment
+from harness.environments.environment import Environment, dependency_notes
+from harness.errors import HarnessError
+from harness.flows.request import Request
+from harness.rounds.suites import ALL_METRICS
+from harness.runs.machine import describe_machine, now
+from harness.runs.model import Case, Run
+from harness.runs.shards import shard_of
+from harness.settings.config import Command
+from harness.sides.changes import benchmarks_digest
+from harness.sides.plans import Plan, make_plans
+from harness.sides.words import Worktree
+
+
+def check_request(plans: Sequence[Plan], request: Request) -> None:
+    for plan in plans:
+        if not isinstance(plan.recipe, Command):
+            raise HarnessError(
+                f"'{plan.side.label}' cannot run the benchmarks of a [command] table. Give two revisions."
+            )
+    if request.suites or request.model or request.corpus:
+        raise HarnessError("--suite, --model and --corpus do not apply to a [command] table. Use --filter.")
+
+
+def measure_own(
+    environments: Sequence[Environment],
+    request: Request,
+    part: tuple[int, int] | None,
+    metrics: Collection[str],
+) -> Run:
+    check_request([environment.plan for environment in environments], request)
+    session = Session(environments, request.given_budget())
+    # Asking for all of our metrics includes the tool's own.
+    wanted = None if set(metrics) >= set(ALL_METRICS) else metrics
+    cases = session.find_cases(request.filters, request.thresholds(), wanted)
+    digest = benchmarks_digest(environments[-1].plan)
+    for case in cases:
+        case.context = {"benchmarks": digest}
+    rows = sum(len(case.series) for case in cases)
+    if part:
+        # Timings differ between machines, and every machine must make the same split.
+        chosen = shard_of({case.name: 1.0 for case in cases}, *part)
+        cases = [case for case in cases if case.name in chosen]
+    # Nothing may run beside a round.
+    importlib.import_module("scipy.special")
+    machine = describe_machine()
+    return Run(
+        paired=True,
+        sides=[environment.side for environment in environments],
+        cases=session.measure(cases, rows),
+        created=now(),
+        options=request.options(),
+        notes=dependency_notes(*environments) + session.notes,
+        planned_rows=rows,
+        machine=machine,
+        seconds=round(session.budget.spent(), 2),
+    )
+
+
+def list_own(request: Request) -> list[Case]:
+    """Only a run can tell the names, so the working tree is built and run once."""
+    plans = make_plans([Worktree()], request.project)
+    check_request(plans, request)
+    session = Session([build_environment(plans[0], request.interpreter())], None)
+    cases = session.find_cases(request.filters, request.thresholds(), None)
+    if not any(case.series for case in cases):
+        raise HarnessError(
+            f"{cases[0].outcomes[0].detail}\nNo benchmark ran. Correct the code, or [command]."
+        )
+    return cases
