@@ -22,4 +22,8 @@ def render_json(comparison: Comparison) -> str:
         "notes": comparison.notes,
         "cases": comparison.rows,
     }
+    return as_json(document)
+
+
+def as_json(document: object) -> str:
     return msgspec.json.format(msgspec.json.encode(document), indent=2).decode() + "\n"
