@@ -41,7 +41,8 @@ def build_environment(plan: Plan, python_request: str = "") -> Environment:
     environment = Environment(plan=plan, side=side, folder=cache.root() / "environments" / key, python=python)
 
     def fill(folder: Path) -> None:
-        _check_tools(plan)
+        if missing := missing_tools(plan):
+            raise HarnessError(missing)
         say(f"Building {plan.side.label}")
         with cache.locked("builds", cache.key_of(plan.family, toolchain)) as workshop:
             workshop.mkdir(exist_ok=True)
@@ -58,10 +59,11 @@ def build_environment(plan: Plan, python_request: str = "") -> Environment:
     return structs.replace(environment, import_paths=facts.import_paths)
 
 
-def _check_tools(plan: Plan) -> None:
-    for tool in plan.recipe.tools if isinstance(plan.recipe, Recipe) else ():
-        if not shutil.which(tool):
-            raise HarnessError(f"{plan.side.label} needs `{tool}`, which is not on PATH. Install it.")
+def missing_tools(plan: Plan) -> str:
+    """Why this machine cannot build the plan, or nothing."""
+    tools = plan.recipe.tools if isinstance(plan.recipe, Recipe) else ()
+    missing = " and ".join(f"`{tool}`" for tool in tools if not shutil.which(tool))
+    return missing and f"{plan.side.label} needs {missing} on PATH. Install what is missing."
 
 
 def _data(plan: Plan) -> list[object]:

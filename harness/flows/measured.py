@@ -21,7 +21,7 @@ from harness.sides.plans import Plan, make_plans
 from harness.sides.snapshot import identities
 from harness.sides.words import Buildable
 from harness.system import cache
-from harness.workloads.inputs import WHOLE_CORPUS_BYTES
+from harness.workloads.inputs import WHOLE_CORPUS_BYTES, Workload
 
 Part = tuple[int, int]  # a shard's number, and how many there are
 
@@ -85,9 +85,7 @@ def measure(
         notes=dependency_notes(*environments),
         planned_rows=sum(len(metrics_of(workload, metrics)) for workload in workloads),
     )
-    if size := max(workload.sampled_from for workload in workloads):
-        sampled = f"{WHOLE_CORPUS_BYTES / 1e6:.0f} MB was sampled evenly"
-        run.notes.append(f"The corpus has {size / 1e6:.1f} MB of text, of which {sampled}.")
+    run.notes += corpus_notes(workloads)
     if not pinnable_cores():
         run.notes.append("This system cannot pin a core, so the intervals are wider.")
     if part:
@@ -116,6 +114,12 @@ def measure(
     run.notes += notes
     run.seconds = round(budget.spent(), 2)
     return run
+
+
+def corpus_notes(workloads: Sequence[Workload]) -> list[str]:
+    size = max(workload.sampled_from for workload in workloads)
+    sampled = f"{WHOLE_CORPUS_BYTES / 1e6:.0f} MB was sampled evenly"
+    return [f"The corpus has {size / 1e6:.1f} MB of text, of which {sampled}."] if size else []
 
 
 def _shard(part: Part | None, plans: list[Plan], *settings: object) -> Shard | None:

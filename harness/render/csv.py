@@ -38,9 +38,9 @@ def render_csv(comparison: Comparison) -> str:
 
 def _cells(row: Row) -> list[str | float | None]:
     return [
-        _text(row.name),
-        _text(row.metric),
-        _text(row.unit),
+        text_cell(row.name),
+        text_cell(row.metric),
+        text_cell(row.unit),
         row.base,
         row.head,
         row.ratio,
@@ -56,7 +56,7 @@ def _cells(row: Row) -> list[str | float | None]:
     ]
 
 
-def _text(text: str) -> str:
+def text_cell(text: str) -> str:
     """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
     text = printable(text)
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

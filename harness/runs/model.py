@@ -81,6 +81,13 @@ class Stretch(Struct, kw_only=True):
     seconds: list[float]
 
 
+class Check(Struct, kw_only=True):
+    """What a leaderboard checks of one engine on one case."""
+
+    difference: Difference | None = None  # with the reference engine as base
+    cores: float = 0.0  # the most that it kept busy when it was allowed one thread
+
+
 class Case(Struct, kw_only=True):
     name: str
     outcomes: list[Outcome]
@@ -95,6 +102,8 @@ class Case(Struct, kw_only=True):
     digests: list[str] = []
     difference: Difference | None = None
     stretches: list[Stretch] = []
+    tokens: float = 0.0  # per operation, as the reference engine counts them
+    checks: list[Check] = []  # in a leaderboard, one a side
 
 
 class Shard(Struct, frozen=True):
@@ -106,6 +115,8 @@ class Shard(Struct, frozen=True):
 class Run(Struct, kw_only=True):
     format: int = FORMAT
     paired: bool  # False: the sides were recorded separately
+    leaderboard: bool = False  # the sides are engines to rank, and none is the base
+    threads: int = 0  # what a leaderboard's threaded cases were allowed
     sides: list[Side]
     cases: list[Case]
     created: str = ""  # ISO 8601, UTC

@@ -183,6 +183,7 @@ def _decode(folder: Path) -> Run:
 def _check_shape(case: Case, run: Run) -> None:
     per_side: list[Sized] = [case.outcomes, *(series.values for series in case.series)]
     per_side += [stretch.seconds for stretch in case.stretches]
+    per_side += [case.checks] if run.leaderboard else []
     if any(len(entries) != len(run.sides) for entries in per_side):
         raise ValueError(f"{case.name!r} does not have one entry for each side")
     if run.paired and len(run.sides) == 2 and any(len(set(map(len, s.values))) > 1 for s in case.series):
