@@ -1,20 +1,18 @@
 """The first run of each side's program: which benchmarks it has, and which of them fail."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from msgspec import Struct
 
 from harness.benchmarks.program import Program, Reading
 from harness.readers.failures import WHOLE_RUN
-from harness.rounds.budget import Budget
+from harness.rounds.budget import Budget, OutOfTime
 from harness.runs.model import Outcome
 
-Pair = Sequence[Program | None]  # None where a side lacks the program
 
-
-class Survey(Struct):
+class Survey(Struct, eq=False):
     label: str
-    programs: Pair
+    programs: Sequence[Program | None]  # None where a side lacks the program
     readings: list[Reading]
 
     def names(self) -> list[str]:
@@ -32,41 +30,44 @@ class Survey(Struct):
         return all(program.tool.selects for program in self.programs if program)
 
 
-def survey(label: str, programs: Pair, budget: Budget, wanted: Callable[[str], bool]) -> Survey:
+def survey(label: str, programs: Sequence[Program | None], budget: Budget) -> Survey:
     readings: list[Reading] = []
     for program in programs:
         # Base shows how long head may take before it counts as hung.
         expected = next((side.seconds for side in readings if side.found and not side.failure), None)
         readings.append(program.run(None, budget, expected) if program else Reading())
     result = Survey(label, programs, readings)
-    failing = [
-        (program, side) for program, side in zip(programs, readings, strict=True) if program and side.failure
-    ]
+    failing = [pair for pair in zip(programs, readings, strict=True) if pair[1].failure]
+    known = list(dict.fromkeys(name for side in readings for name in side.found))
     for program, side in failing:
-        if program.tool.selects:
-            side.failed = {}
-    for program, side in failing:
-        if program.tool.selects:
-            _isolate(program, side, result, budget, wanted)
+        assert program is not None
+        try:
+            isolated = _failing_alone(program, side, known, result, budget) if program.tool.selects else None
+        except OutOfTime:
+            isolated = None  # it is a failure all the same
+        if isolated is not None:
+            side.failed = isolated
         else:
-            side.failed = {
-                name: side.failure for name in result.names() if name not in side.found
-            } | side.failed
+            side.failed = {name: side.failure for name in known if name not in side.found} | side.failed
         if not side.failed:
             side.failed[WHOLE_RUN] = side.failure
     return result
 
 
-def _isolate(
-    program: Program, side: Reading, result: Survey, budget: Budget, wanted: Callable[[str], bool]
-) -> None:
+def _failing_alone(
+    program: Program, side: Reading, known: list[str], result: Survey, budget: Budget
+) -> dict[str, str]:
     """A crash takes the later benchmarks with it, and may follow a result. So each is run alone."""
-    names = [name for name in result.names() if name != WHOLE_RUN]
-    known = {name.partition("/")[0] for name in names} | set(names)
-    names += [name for name in program.listed(budget) if name not in known]
-    expected = min((other.seconds for other in result.readings if other.found), default=None)
-    for name in filter(wanted, names):
-        alone = program.run([name], budget, expected and expected / len(names))
+    expected = min(
+        (other.seconds / len(other.found) for other in result.readings if other.found), default=None
+    )
+    # Go lists, and also blames, the parent of a benchmark.
+    covered = {*known, *(name.partition("/")[0] for name in known)}
+    unseen = [name for name in (*program.listed(budget), *side.failed) if name not in covered]
+    failed = {}
+    for name in dict.fromkeys(known + unseen):
+        alone = program.run([name], budget, expected)
         side.found |= alone.found
         if alone.failure:
-            side.failed[name] = alone.failure
+            failed[name] = alone.failure
+    return failed

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from msgspec import structs
 
+from harness.benchmarks.cores import usable_cores
 from harness.benchmarks.launch import Launch
-from harness.rounds.cores import core_count
 
 # Two short runs that follow each other meet the same noise. Two long ones do not.
 GO_BENCHTIME = "20ms"
@@ -84,7 +84,7 @@ class GoTest(Tool):
 
     def case_name(self, launch: Launch, printed: str) -> str:
         """Without the number of processors, so that a case has one name on every machine."""
-        single = launch.variables.get("GOMAXPROCS", str(core_count())) == "1"
+        single = (launch.variables.get("GOMAXPROCS") or str(usable_cores())) == "1"
         return printed if single or self._sets_processors(launch) else _PROCESSORS.sub("", printed)
 
     def _sets_processors(self, launch: Launch) -> bool:

@@ -3,6 +3,7 @@
 import importlib
 from collections.abc import Collection, Sequence
 
+from harness.benchmarks.cores import settled
 from harness.benchmarks.session import Session
 from harness.environments.builder import build_environment
 from harness.environments.environment import Environment, dependency_notes
@@ -35,25 +36,25 @@ def measure_own(
     metrics: Collection[str],
 ) -> Run:
     check_request([environment.plan for environment in environments], request)
-    session = Session(environments, request.given_budget())
-    # Asking for all of our metrics includes the tool's own.
-    wanted = None if set(metrics) >= set(ALL_METRICS) else metrics
-    cases = session.find_cases(request.filters, request.thresholds(), wanted)
-    digest = benchmarks_digest(environments[-1].plan)
-    for case in cases:
-        case.context = {"benchmarks": digest}
-    rows = sum(len(case.series) for case in cases)
-    if part:
-        # Timings differ between machines, and every machine must make the same split.
-        chosen = shard_of({case.name: 1.0 for case in cases}, *part)
-        cases = [case for case in cases if case.name in chosen]
-    # Nothing may run beside a round.
+    # Before the budget starts, and because nothing may run beside a round.
     importlib.import_module("scipy.special")
     machine = describe_machine()
+    # Asking for all of our metrics includes the tool's own.
+    wanted = None if set(metrics) >= set(ALL_METRICS) else metrics
+    session = Session(environments, request.given_budget(), wanted)
+    entries = session.find(request.filters, request.thresholds())
+    digest = benchmarks_digest(environments[-1].plan)
+    for entry in entries:
+        entry.case.context = {"benchmarks": digest}
+    rows = sum(len(entry.case.series) for entry in entries)
+    if part:
+        # Timings differ between machines, and every machine must make the same split.
+        chosen = shard_of({entry.case.name: 1.0 for entry in entries}, *part)
+        entries = [entry for entry in entries if entry.case.name in chosen]
     return Run(
         paired=True,
         sides=[environment.side for environment in environments],
-        cases=session.measure(cases, rows),
+        cases=session.measure(entries, rows),
         created=now(),
         options=request.options(),
         notes=dependency_notes(*environments) + session.notes,
@@ -67,8 +68,8 @@ def list_own(request: Request) -> list[Case]:
     """Only a run can tell the names, so the working tree is built and run once."""
     plans = make_plans([Worktree()], request.project)
     check_request(plans, request)
-    session = Session([build_environment(plans[0], request.interpreter())], None)
-    cases = session.find_cases(request.filters, request.thresholds(), None)
+    session = Session([build_environment(plans[0], request.interpreter())], None, None)
+    cases = [settled(entry.case, 1) for entry in session.find(request.filters, request.thresholds())]
     if not any(case.series for case in cases):
         raise HarnessError(
             f"{cases[0].outcomes[0].detail}\nNo benchmark ran. Correct the code, or [command]."

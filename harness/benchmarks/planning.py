@@ -1,0 +1,57 @@
+"""Finding the shortest runs that still give each benchmark's result, by trying them."""
+
+from msgspec import structs
+
+from harness.benchmarks.cores import ALL_CORES, can_pin
+from harness.benchmarks.survey import Survey
+from harness.benchmarks.tasks import BenchmarkTask, Method
+from harness.rounds.budget import Budget
+from harness.rounds.ledger import Ledger
+
+
+def plan_tasks(survey: Survey, ledgers: dict[str, Ledger], budget: Budget) -> list[BenchmarkTask]:
+    """A benchmark may need the ones before it, or several cores. Such a one runs as it did at first."""
+    seconds = max(side.seconds for side in survey.readings)
+    whole = Method(survey=survey, selects=False, pinned=False, seconds=seconds)
+    left = dict(ledgers)
+    tasks = []
+
+    def assign(method: Method, names: list[str]) -> None:
+        group = {name: left.pop(name) for name in names}
+        tasks.append(BenchmarkTask(method, group, budget))
+        timed = {n: g for n, g in group.items() if any(s.metric == ALL_CORES for s in g.case.series)}
+        if timed and method.pinned:
+            tasks.append(BenchmarkTask(structs.replace(method, pinned=False), timed, budget))
+        else:
+            for ledger in timed.values():
+                ledger.case.series = [series for series in ledger.case.series if series.metric != ALL_CORES]
+
+    def attempt(names: list[str], selects: bool) -> bool:
+        """False if the selection did not reach the tool."""
+        method = structs.replace(whole, selects=selects, pinned=can_pin())
+        trials = method.run(names, budget)
+        if selects and set(names) < survey.readings[0].found.keys() <= trials[0].found.keys():
+            return False
+        if not any(method.culprits(names, side, trial) for side, trial in enumerate(trials)):
+            assign(structs.replace(method, seconds=sum(trial.seconds for trial in trials) / 2), names)
+        return True
+
+    for names in _groups(survey, list(left), budget) if survey.selects() else ():
+        if not attempt(names, selects=True):
+            break
+    if left and can_pin():
+        attempt(list(left), selects=False)
+    if left:
+        assign(whole, list(left))
+    return tasks
+
+
+def _groups(survey: Survey, names: list[str], budget: Budget) -> list[list[str]]:
+    """One benchmark each, unless starting the program costs several times what a benchmark does."""
+    size = 1
+    program, first = survey.programs[0], survey.readings[0]
+    if program and len(names) > 1 and not any(side.failure for side in survey.readings):
+        start_up = program.run([], budget, first.seconds).seconds
+        each = max(first.seconds - start_up, 1e-3) / len(first.found)
+        size = max(1, int(start_up / each))
+    return [names[start : start + size] for start in range(0, len(names), size)]
