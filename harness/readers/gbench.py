@@ -52,6 +52,8 @@ def read_json(document: dict[str, Any], recorder: Recorder) -> None:
         entry = msgspec.convert(fields, _Entry)
         if entry.error_occurred:
             recorder.fail(entry.name, entry.error_message or "The benchmark reported an error.")
+        elif "real_time" in fields and entry.real_time is None:
+            raise FormatError(f"the real_time of {entry.name} is null")
         elif entry.real_time is not None and not entry.skipped:
             lines.append(_to_line(entry, fields))
     if not lines and not recorder.results.failures:

@@ -1,6 +1,7 @@
 """Gathers what a reader finds into `Results`."""
 
 from harness.readers.model import Benchmark, Context, Failure, Metric, Results
+from harness.readers.text import clean
 from harness.readers.units import direction
 from harness.runs.model import Summary
 
@@ -25,6 +26,8 @@ class Recorder:
     def metrics(self, name: str) -> dict[str, Metric]:
         benchmark = self._benchmarks.get(name)
         if benchmark is None:
+            if not name.isprintable():
+                return self.metrics(_printable(name))
             if not self._benchmarks:
                 self._contexts[frozenset(self.context.items())] = self._benchmarks
             benchmark = self._benchmarks[name] = Benchmark(name, self.context, {})
@@ -48,4 +51,11 @@ class Recorder:
 
     def fail(self, name: str, log: str, context: Context | None = None) -> None:
         scope = self.context if context is None else context
-        self.results.failures.append(Failure(name, log.strip()[:_LOG_CHARACTERS], scope))
+        self.results.failures.append(Failure(_printable(name), log.strip()[:_LOG_CHARACTERS], scope))
+
+
+def _printable(name: str) -> str:
+    """JSON can carry colour codes and line breaks in a name, which would break a table's row."""
+    if name.isprintable():
+        return name
+    return "".join(character if character.isprintable() else " " for character in clean(name)).strip()

@@ -63,6 +63,7 @@ def test_reads_as_the_clean_file(tmp_path, name, way):
         (b"a time: [1,5 ns 2,5 ns 3,5 ns]\n", "LOW ESTIMATE HIGH"),
         (SAMPLES["gbench.json"][:200].encode(), "cut short or damaged at line 4"),
         (SAMPLES["gbench.json"].replace('"us"', '"weeks"').encode(), "time_unit"),
+        (SAMPLES["gbench.json"].replace("2600", "null").encode(), "is null"),
         (SAMPLES["go.jsonl"][:200].encode(), "cut short at line 3"),
         (SAMPLES["pyperf.json"].replace("1.0", "9.0").encode(), "version"),
         (b'{"benchmarks": ' + b"[" * 200_000, "nested"),
@@ -89,9 +90,10 @@ def test_the_size_limit_counts_unpacked_bytes(tmp_path):
         read_results(tmp_path / "saved")
 
 
-def test_half_a_surrogate_pair_is_replaced():
-    results = read_text(SAMPLES["hyperfine.json"].replace("pieces encode", "a\\ud800"), "log")
-    assert results.benchmarks[0].name == "a?"
+@pytest.mark.parametrize(("written", "name"), [(r"a\ud800", "a?"), (r"\u001b[32ma\nb\u0000", "a b")])
+def test_names_in_json_are_made_printable(written, name):
+    results = read_text(SAMPLES["hyperfine.json"].replace("pieces encode", written), "log")
+    assert results.benchmarks[0].name == name
 
 
 def test_the_line_limit():
