@@ -12,6 +12,7 @@ _TABLE_HEAD = (
     "| case | metric | base | head | change | 95% interval | verdict |\n|---|---|--:|--:|--:|---|---|\n"
 )
 _SIGNS = {"Passed": "✅", "Failed": "❌", "Undecided": "⚠️"}
+_TABLES = _CHANGES, _INCONCLUSIVE, _QUIET = "Changes", "Inconclusive", "Unchanged or unsupported"
 _REPRODUCED_CASES = 5
 
 
@@ -42,13 +43,18 @@ def _pieces_by_importance(comparison: Comparison) -> list[_Piece]:
     flagged = [row for row in rows if wording.is_flagged(row)]
     others = rows[len(flagged) :]
     return [
-        *(_Piece("changes", _table_line(row)) for row in flagged),
+        *(_Piece(_CHANGES, _table_line(row)) for row in flagged),
         *(_Piece("notes", f"> Note: {prose(note)}") for note in comparison.notes),
         *(_Piece("evidence", text) for text in _evidence(flagged)),
         *(_Piece("commands", text) for text in _commands(comparison, flagged)),
-        *(_Piece("changes", _table_line(row)) for row in others if row.verdict not in wording.QUIET),
-        *(_Piece("quiet", _table_line(row)) for row in others if row.verdict in wording.QUIET),
+        *(_Piece(name, _table_line(row)) for name in _TABLES for row in others if _table_of(row) == name),
     ]
+
+
+def _table_of(row: Row) -> str:
+    return (
+        _INCONCLUSIVE if wording.is_undecided(row) else _QUIET if row.verdict in wording.QUIET else _CHANGES
+    )
 
 
 def _document(comparison: Comparison, pieces: list[_Piece], kept: int) -> str:
@@ -56,17 +62,17 @@ def _document(comparison: Comparison, pieces: list[_Piece], kept: int) -> str:
         return [piece.text for piece in pieces[:kept] if piece.section == name]
 
     outcome = wording.outcome(comparison)
-    changes, quiet = section("changes"), section("quiet")
     parts = [f"### {_SIGNS[outcome]} {outcome}: {prose(comparison.headline)}", _context(comparison)]
-    if changes:
+    if changes := section(_CHANGES):
         parts.append(_TABLE_HEAD + "\n".join(changes))
     parts += section("notes") + section("evidence")
     if commands := section("commands"):
         parts.append(_folded("Reproduce", "\n\n".join(commands)))
-    if quiet:
-        parts.append(_folded(f"Unchanged or unsupported ({len(quiet)})", _TABLE_HEAD + "\n".join(quiet)))
+    for name in (_INCONCLUSIVE, _QUIET):
+        if lines := section(name):
+            parts.append(_folded(f"{name} ({len(lines)})", _TABLE_HEAD + "\n".join(lines)))
     if kept < len(pieces):
-        shown = len(changes) + len(quiet)
+        shown = sum(len(section(name)) for name in _TABLES)
         parts.append(f"Cut to fit: {shown} of {len(comparison.rows)} rows. The HTML report has everything.")
     return "\n\n".join(parts) + "\n"
 

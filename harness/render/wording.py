@@ -39,8 +39,11 @@ def tail(log: str, length: int) -> str:
     return log if len(log) <= length else "…" + log[1 - length :]
 
 
-def last_line(log: str) -> str:
-    return clip(log.strip().rpartition("\n")[2], 200)
+def cause(log: str) -> str:
+    """A log in one line. A failed build ends with its exit status, after the error itself."""
+    lines = log.strip().split("\n")
+    errors = [line for line in lines[-30:] if re.match(r"\s*[\w.]*(error|exception)\b", line, re.IGNORECASE)]
+    return clip((errors or lines)[-1].strip(), 200)
 
 
 def outcome(comparison: Comparison) -> str:
@@ -53,6 +56,11 @@ def blocks(row: Row) -> bool:
 
 def is_flagged(row: Row) -> bool:
     return row.verdict in BLOCKING or row.suspect
+
+
+def is_undecided(row: Row) -> bool:
+    """Inconclusive, with no sign of a regression. A short budget leaves many, so they come after findings."""
+    return row.verdict == "inconclusive" and not row.suspect
 
 
 def faults(rows: list[Row]) -> list[list[Row]]:

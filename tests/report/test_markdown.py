@@ -63,6 +63,17 @@ def test_an_accepted_change_shows_but_gives_way_to_one_that_blocks():
     assert "regressed (accepted)" in markdown
 
 
+def test_only_findings_and_suspects_are_unfolded():
+    rows = [
+        row("suspect", 1.04, "inconclusive", suspect=True),
+        row("unsure", 1.0, "inconclusive", could_hide=0.05),
+        row("faster", 0.9, "improved"),
+    ]
+    shown, folded = render_markdown(comparison(rows, 2)).split("<details>")
+    assert texts(shown, "code_inline")[2:] == ["suspect", "faster"]
+    assert "could hide +5.0%" in folded
+
+
 def test_a_report_that_fits_is_not_cut():
     whole = render_markdown(full_size())
     assert render_markdown(full_size(), len(whole.encode())) == whole

@@ -83,7 +83,9 @@ def test_a_name_opens_its_case_again_and_again(show):
 
 def test_a_slow_case_quotes_its_worst_input_and_copies_its_command(show):
     page = show(SMALL, fragment="#case-1", permissions=["clipboard-read", "clipboard-write"])
-    expect(page.locator(".quoted li").first).to_contain_text("×4.00 on inputs 21 to 30 a line of text 2")
+    expect(page.locator(".quoted li").first).to_contain_text(
+        "×4.00 on inputs 21 to 30, such as a line of text 2"
+    )
     assert page.locator("#case-1 .chart svg").last.bounding_box()["width"] > 300
     page.get_by_role("button", name="Copy").click()
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
@@ -95,6 +97,16 @@ def test_a_slow_case_quotes_its_worst_input_and_copies_its_command(show):
 def test_the_part_of_an_output_that_differs_is_marked(show):
     page = show(comparison([changed_output("bert/decode")]))
     assert page.locator("mark:visible").all_inner_texts() == ["22", "47"]
+
+
+def test_where_two_long_outputs_were_cut_is_not_marked(show):
+    page = show(comparison([changed_output("a", base="so it is, we say…", head="so is, we say of…")]))
+    assert [text.strip() for text in page.locator("mark").all_text_contents() if text] == ["it"]
+
+
+def test_a_failed_build_is_summed_up_by_its_error(show):
+    log = "Compiling\nerror[E0425]: no value `x`\nThe process exited with status 1."
+    expect(show(comparison([failure("a", log)])).locator("#faults .gist")).to_have_text(log.split("\n")[1])
 
 
 def test_every_table_shows_without_scripts(show):

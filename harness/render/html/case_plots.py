@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from harness.comparison.model import CaseDetail, Row
 from harness.render import numbers
-from harness.render.html.scale import RatioScale, Tick
+from harness.render.html.scale import RatioScale, Tick, threshold_band
 from harness.render.html.sketch import Sketch
 
 
@@ -49,11 +49,11 @@ def stretches_plot(row: Row, detail: CaseDetail, quoted: int) -> Plot:
 
 
 def _frame(row: Row, ratios: list[float]) -> tuple[Sketch, RatioScale, list[Tick]]:
-    limit = 1 + (row.threshold or 0)
-    scale = RatioScale([*ratios, limit, 1 / limit])
+    low, high = threshold_band(row.threshold)
+    scale = RatioScale([*ratios, low, high])
     ticks = scale.ticks(gap=0.14)
     sketch = Sketch()
-    sketch.boxes([((0, scale.position(1 / limit)), (1, scale.position(limit)))], "band")
+    sketch.boxes([((0, scale.position(low)), (1, scale.position(high)))], "band")
     sketch.lines((((0, tick.position), (1, tick.position)) for tick in ticks), "line")
     sketch.lines([((0, scale.position(1)), (1, scale.position(1)))], "muted")
     return sketch, scale, ticks

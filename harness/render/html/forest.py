@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from harness.comparison.model import Row
-from harness.render.html.scale import RatioScale, Tick
+from harness.render.html.scale import RatioScale, Tick, threshold_band
 from harness.render.html.sketch import Sketch
+from harness.render.wording import is_undecided
 from harness.runs.model import TIME
 
 _MOST_ROWS = 300
@@ -32,14 +33,14 @@ class Forest:
 def forest(rows: list[Row]) -> Forest | None:
     """What moved or is undecided, on any metric, and then the timings that did not move."""
     measured = [row for row in rows if row.verdict in _COLOURS and _ratio(row) is not None]
-    moved = [row for row in measured if row.verdict != "unchanged"]
+    moved = sorted((row for row in measured if row.verdict != "unchanged"), key=is_undecided)
     level = [row for row in measured if row.verdict == "unchanged"]
     candidates = moved + ([row for row in level if row.metric == TIME] or level)
     if not candidates:
         return None
     plotted = candidates[:_MOST_ROWS]
     scale = RatioScale(ratio for row in plotted for ratio in _extent(row))
-    ticks = scale.ticks(gap=0.15)
+    ticks = scale.ticks(gap=0.13)
     fold = min(max(len(moved), _OPEN_ROWS[0]), _OPEN_ROWS[1])
     parts = [plotted] if len(plotted) <= fold + 2 else [plotted[:fold], plotted[fold:]]
     return Forest(
@@ -55,28 +56,19 @@ def _ratio(row: Row) -> float | None:
     return math.inf if row.base == 0 and row.head else row.ratio
 
 
-def _band(row: Row) -> tuple[float, float]:
-    limit = 1 + (row.threshold or 0)
-    return 1 / limit, limit
-
-
 def _extent(row: Row) -> tuple[float, ...]:
-    # An undecided row's interval can be huge. It runs off the edge rather than squeeze the others.
-    interval = () if row.verdict == "inconclusive" else row.interval or ()
-    return (row.ratio or 1, *interval, *_band(row))
+    ratio = row.ratio or 1
+    # A huge interval runs off the edge, rather than squeeze all the others.
+    interval = (min(max(bound, ratio / 2), ratio * 2) for bound in row.interval or ())
+    return (ratio, *interval, *threshold_band(row.threshold))
 
 
 def _draw(rows: list[Row], scale: RatioScale, ticks: list[Tick]) -> Markup:
     place, height = scale.position, 1 / len(rows)
     lanes = [(row, 1 - (index + 0.5) * height) for index, row in enumerate(rows)]
     sketch = Sketch()
-    sketch.boxes(
-        (
-            ((place(_band(row)[0]), y - height / 2), (place(_band(row)[1]), y + height / 2))
-            for row, y in lanes
-        ),
-        "band",
-    )
+    bands = [(threshold_band(row.threshold), y - height / 2) for row, y in lanes]
+    sketch.boxes((((place(low), y), (place(high), y + height)) for (low, high), y in bands), "band")
     sketch.lines((((tick.position, 0), (tick.position, 1)) for tick in ticks), "line")
     sketch.lines([((place(1), 0), (place(1), 1))], "muted")
     for verdict, colour in _COLOURS.items():

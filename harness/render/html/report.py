@@ -1,7 +1,9 @@
 """Arranges a comparison for `reports/comparison.html`."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 
 from harness.comparison.model import CaseDetail, Comparison, Row, StretchChange
 from harness.render import wording
@@ -41,7 +43,7 @@ def render_html(comparison: Comparison) -> str:
         forest=forest(rows),
         tables=_tables(rows),
         cases=cases,
-        split_at_difference=_split_at_difference,
+        differences=_differences,
     )
 
 
@@ -89,13 +91,12 @@ def _case(number: int, rows: list[Row], definition: Case | None, detail: CaseDet
     )
 
 
-def _split_at_difference(text: str, other: str) -> tuple[str, str, str]:
-    """What comes before the part of `text` that differs from `other`, that part, and what follows it."""
-    start = _shared_length(text, other)
-    stop = len(text) - _shared_length(text[start:][::-1], other[start:][::-1])
-    return text[:start], text[start:stop], text[stop:]
-
-
-def _shared_length(first: str, second: str) -> int:
-    unequal = (index for index, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
-    return next(unequal, min(len(first), len(second)))
+def _differences(text: str, other: str) -> list[tuple[str, bool]]:
+    """`text` in parts, each with whether `other` differs there. A word or an id is never split."""
+    own, others = (re.findall(r"\w+|\W", wording.clip(side, 1000)) for side in (text, other))
+    steps = SequenceMatcher(None, own, others, autojunk=False).get_opcodes()
+    parts = [("".join(own[start:stop]), action != "equal") for action, start, stop, _, _ in steps]
+    if len(parts) > 3 and parts[-1] == ("…", False):
+        # After an earlier difference, the sides were only cut at different places.
+        parts[-2] = (parts[-2][0], False)
+    return parts

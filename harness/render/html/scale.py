@@ -41,5 +41,10 @@ class RatioScale:
         return ticks
 
 
+def threshold_band(threshold: float | None) -> tuple[float, float]:
+    limit = 1 + (threshold or 0)
+    return 1 / limit, limit
+
+
 def _warp(ratio: float) -> float:
     return math.asinh(math.log(min(max(ratio, 1 / _FURTHEST), _FURTHEST)) / _LINEAR_WITHIN)
