@@ -7,28 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
-
-CONFIG = '[engine]\nadapter = "adapter.py"\n'
-
-# `extra` is a line of Python that runs on every call.
-ADAPTER = """\
-import os, sys, time, zlib
-
-
-class Words:
-    def encode(self, text):
-        {extra}
-        for _ in range({work}):
-            ids = [zlib.crc32(word.encode()) % 50000 for word in text.split()]
-        return ids
-
-    def decode(self, ids):
-        return " ".join(map(str, ids))
-
-
-def load(path):
-    return Words()
-"""
+from small_engine import ADAPTER, CONFIG
 
 
 class Repo:

@@ -51,8 +51,10 @@ def command(
     run.accepted = list(accept)
     comparison = judge(run)
     try:
-        kept = store.keep_run(run, out)
+        # Result files are their own record.
+        kept = store.keep_run(run, out) if run.paired or out else None
     finally:
         output.show(comparison, format_, html)
-    say(f"Stored in {kept}")
+    if kept:
+        say(f"Stored in {kept}")
     return comparison.exit_status

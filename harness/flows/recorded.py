@@ -1,5 +1,6 @@
 """Comparing results that were recorded earlier, by the harness or by another tool."""
 
+import gc
 from collections.abc import Sequence
 
 from harness.flows.request import Request
@@ -12,6 +13,7 @@ from harness.sides.words import Recorded
 
 
 def compare_recorded(sides: Sequence[Recorded], request: Request) -> Run:
+    gc.disable()  # large files make millions of objects and no cycles: collecting would double the time
     thresholds = request.thresholds()
     run = run_from_results([side.label for side in sides], list(map(_results, sides)), None)
     run.created = now()

@@ -4,7 +4,6 @@ import ctypes
 import os
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from functools import cache
 
 _MAX_LANES = 4
@@ -32,11 +31,14 @@ def lane_count() -> int:
     return max(1, cores if cores <= 2 else min(cores // 2, _MAX_LANES))
 
 
-def _fix_layout() -> None:
-    if sys.platform == "linux":
-        # Containers may refuse, which only makes rounds spread more.
-        with suppress(AttributeError, OSError):
-            ctypes.CDLL(None).personality(_ADDR_NO_RANDOMIZE)
+def _fix_layout() -> bool:
+    # Containers may refuse, which only makes rounds spread more.
+    return sys.platform == "linux" and bool(ctypes.CDLL(None).personality(_ADDR_NO_RANDOMIZE) != -1)
+
+
+def layout_can_be_fixed() -> bool:
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(_fix_layout).result()
 
 
 def pinned_lanes() -> ThreadPoolExecutor:

@@ -15,10 +15,11 @@ Standing = Literal["decided", "open", "suspect"]
 class Ledger:
     """Rounds finish in any order, on several threads. They count in twos, one with each side first."""
 
-    def __init__(self, case: Case, rows: int) -> None:
+    def __init__(self, case: Case, rows: int, min_rounds: int = 0) -> None:
         self.case = case
         self.lock = threading.RLock()
         self._rows = rows
+        self._min_rounds = min_rounds
         self._rounds: dict[str, dict[int, Sequence[float]]] = {}
 
     @property
@@ -47,7 +48,8 @@ class Ledger:
         for series in self.case.series:
             if series.metric in metrics:
                 row = paired_row(self.case, self._filled(series, balanced), self._rows)
-                decided = row.verdict != "inconclusive" or not self.healthy
+                settled = row.verdict != "inconclusive" and row.samples[0] >= self._min_rounds
+                decided = settled or not self.healthy
                 standings.append("decided" if decided else "suspect" if row.suspect else "open")
         return standings
 

@@ -55,6 +55,7 @@ def measure_suites(
     budget: Budget,
     *,
     rows: int = 0,
+    min_rounds: int = 0,
     metrics: Collection[str] = ALL_METRICS,
     meanwhile: Callable[[], None] = lambda: None,
 ) -> tuple[list[Case], list[str]]:
@@ -67,7 +68,7 @@ def measure_suites(
         meanwhile()
         return cases, []
 
-    bench = Bench(environments, budget, [])
+    bench = Bench(environments, budget, [], min_rounds)
     rows = max(rows, sum(len(case.series) for case in cases))
     trials = [Trial(workload, case, rows, bench) for workload, case in zip(workloads, cases, strict=True)]
     tasks: list[Task] = []
@@ -89,11 +90,14 @@ def measure_suites(
     return [trial.finish(unbalanced=MEMORY_METRICS) for trial in trials], list(dict.fromkeys(bench.notes))
 
 
-def _groups(trials: list[Trial]) -> list[list[Trial]]:
+def sharing_key(workload: Workload) -> object:
     """Warm cases on the same tokenizer and text share their workers. A cold case has its own."""
+    case = workload.definition
+    return (workload.model, repr(case.setup), case.corpus) if case.cache == "warm" else workload.name
+
+
+def _groups(trials: list[Trial]) -> list[list[Trial]]:
     groups = defaultdict[object, list[Trial]](list)
     for trial in trials:
-        case = trial.workload.definition
-        key = (trial.workload.model, repr(case.setup), case.corpus) if case.cache == "warm" else trial
-        groups[key].append(trial)
+        groups[sharing_key(trial.workload)].append(trial)
     return list(groups.values())

@@ -24,6 +24,7 @@ class Bench(Struct, frozen=True):
     environments: Sequence[Environment]
     budget: Budget
     notes: list[str]
+    min_rounds: int = 0  # to study the noise, rounds go on past the verdict
 
     def team(self, number: int, threads: int = 1) -> Team:
         seed = random.randrange(10**8, 10**9)
@@ -32,7 +33,7 @@ class Bench(Struct, frozen=True):
 
 class Trial(Ledger):
     def __init__(self, workload: Workload, case: Case, rows: int, bench: Bench) -> None:
-        super().__init__(case, rows)
+        super().__init__(case, rows, bench.min_rounds)
         self.workload = workload
         self._bench = bench
         self._base_failed_before = False

@@ -70,14 +70,18 @@ def encode_run(run: Run) -> dict[str, bytes]:
             kept.append(series)
         cases.append(structs.replace(case, series=kept))
     contents = {
-        name: msgspec.json.encode(_PyperfFile(list(file.values())))
+        name: _canonical(_PyperfFile(list(file.values())))
         for name, file in zip(sample_files(len(files)), files, strict=True)
         if file
     }
-    bare = msgspec.json.encode(structs.replace(run, cases=cases))
+    bare = _canonical(structs.replace(run, cases=cases))
     hashes = {name: _hash(content) for name, content in contents.items()}
     manifest = _Manifest(FORMAT, hashes, _hash(bare), msgspec.Raw(bare))
     return contents | {MANIFEST: msgspec.json.encode(manifest)}
+
+
+def _canonical(value: object) -> bytes:
+    return msgspec.json.encode(value, order="sorted")
 
 
 def _hash(content: bytes) -> str:
@@ -151,21 +155,23 @@ def _read(path: Path) -> bytes:
     return path.read_bytes().removeprefix(codecs.BOM_UTF8)
 
 
+def _verified(content: bytes, checksum: str, name: str) -> bytes:
+    """A file that was only reformatted is intact."""
+    if _hash(content) != checksum and _hash(_canonical(msgspec.json.decode(content))) != checksum:
+        raise ValueError(f"{name} does not match its checksum")
+    return content
+
+
 def _decode(folder: Path) -> Run:
     content = _read(folder / MANIFEST)
     if (version := msgspec.json.decode(content, type=_Version).format) != FORMAT:
         raise HarnessError(f"The run in {folder} has format {version}, not {FORMAT}. Upgrade the harness.")
     manifest = msgspec.json.decode(content, type=_Manifest)
-    # Compacting first lets a manifest be pretty-printed.
-    if _hash(msgspec.json.format(manifest.run, indent=-1)) != manifest.checksum:
-        raise ValueError(f"{MANIFEST} does not match its checksum")
-    run = msgspec.json.decode(manifest.run, type=Run)
+    run = msgspec.json.decode(_verified(bytes(manifest.run), manifest.checksum, MANIFEST), type=Run)
     files = []
     for name in sample_files(len(run.sides)) if manifest.samples else ():
-        compact = msgspec.json.format(_read(folder / name), indent=-1)
-        if _hash(compact) != manifest.samples[name]:
-            raise ValueError(f"{name} does not match its checksum")
-        benchmarks = msgspec.json.decode(compact, type=_PyperfFile).benchmarks
+        samples = _verified(_read(folder / name), manifest.samples[name], name)
+        benchmarks = msgspec.json.decode(samples, type=_PyperfFile).benchmarks
         files.append({benchmark.metadata["name"]: benchmark.runs for benchmark in benchmarks})
     for case in run.cases:
         for series in case.series:

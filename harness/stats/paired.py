@@ -7,8 +7,8 @@ from typing import Literal
 
 FALSE_ALARM_RATE = 0.01  # for a whole comparison
 MARGIN = 1.5  # `unchanged` rules out this many thresholds
-# Stopping favours rounds that happen to agree, so a 95% interval is built as a 98% one.
-_INTERVAL_ALPHA = 0.02
+# Every look is another chance to stop on a wrong interval, so each is built stricter than 95%.
+_FIRST_LOOK_ALPHA = 0.02
 # No machine's rounds spread more than this, which lets a manifold change be called early.
 _WORST_SPREAD = 0.4
 
@@ -57,7 +57,8 @@ class Estimate:
         return math.hypot(sampling, normal * floor)
 
     def interval(self, floor: float) -> tuple[float, float]:
-        width = self.half_width(_INTERVAL_ALPHA, floor)
+        later = max(1.0, self.rounds / TIMING.min_rounds)
+        width = self.half_width(_FIRST_LOOK_ALPHA / later**1.5, floor)
         return self.center - width, self.center + width
 
 

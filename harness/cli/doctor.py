@@ -1,0 +1,30 @@
+"""`harness doctor`."""
+
+from typing import Any
+
+import click
+
+from harness.cli import options, output
+
+
+@click.command("doctor")
+@options.measurement
+@options.formats("text", "json")
+def command(format_: str, **measurement: Any) -> None:
+    """Say what change this machine can resolve, and how fast.
+
+    It compares identical code: the project's engine if there is one, or else `tokenizers`.
+
+    \b
+    Example:
+      harness doctor --filter bert/encode
+    """
+    import msgspec
+
+    from harness.flows.doctor import diagnose
+    from harness.render.doctor import render_diagnosis
+
+    diagnosis = diagnose(options.make_request(**measurement))
+    output.emit(
+        render_diagnosis(diagnosis) if format_ == "text" else f"{msgspec.json.encode(diagnosis).decode()}\n"
+    )
