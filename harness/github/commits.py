@@ -37,14 +37,14 @@ def _require(clone: Path, commit: str, head: str) -> None:
     try:
         # A depth would cut the history of a full clone.
         options = ["--no-tags", "--no-recurse-submodules", *(["--depth=2"] if is_shallow(clone) else [])]
-        git(clone, "fetch", *options, "origin", head, env=_authorization())
+        git(clone, "fetch", *options, "origin", head, env=authorization())
     except GitError as error:
         raise HarnessError(
             f"{error}\nRun actions/checkout first, with `fetch-depth: 2` if this job may not fetch."
         ) from None
 
 
-def _authorization() -> dict[str, str]:
+def authorization() -> dict[str, str]:
     """Through the environment, the token reaches neither the disk nor the list of processes."""
     if not (token := os.environ.get("GITHUB_TOKEN")):
         return {}
