@@ -23,7 +23,10 @@ _NOTHING = "^$"
 
 
 def criterion_flags(version: tuple[int, ...]) -> list[str]:
-    warm_up, measurement = ("0.005", "0.02") if version >= (0, 5) else ("1", "1")  # whole seconds before
+    # Before 0.5, times are whole seconds, and only 0.4 can stop early.
+    if version == (0, 4):
+        return ["--quick", "--measurement-time=1", "--noplot"]
+    warm_up, measurement = ("0.005", "0.02") if version >= (0, 5) else ("1", "1")
     timing = [f"--warm-up-time={warm_up}", f"--measurement-time={measurement}"]
     return [*timing, "--sample-size=10", "--nresamples=1001", "--noplot"]
 

@@ -15,11 +15,12 @@ _LOCAL_REMARK = " # zizmor: ignore[self-repository] actionlint rejects `$/`"
 _MOST_SHARDS = 256  # GitHub's limit on a matrix
 
 
-def workflow_files(action: str, branch: str = "main", shards: int = 1) -> dict[str, str]:
+def workflow_files(action: str, branch: str = "main", shards: int = 1, folder: str = ".") -> dict[str, str]:
     """Relative path -> text.
 
     `action` says where the harness's repository is: `OWNER/REPO@REF` on GitHub, or a folder of the adopting
     repository, such as `./vendor/harness`. `branch` is the default branch, whose pushes fill the cache.
+    `folder` holds harness.toml.
     """
     remote = re.fullmatch(r"([\w-]+/[\w.-]+)(@[\w./-]+)", action, re.ASCII)
     if not remote and not re.fullmatch(r"\.(/[\w.-]+)*", action, re.ASCII):
@@ -46,6 +47,7 @@ def workflow_files(action: str, branch: str = "main", shards: int = 1) -> dict[s
         "local": not remote,
         "in_subfolder": not remote and action != ".",
         "branch": json.dumps(branch),
+        "folder": json.dumps(folder, ensure_ascii=False) if folder != "." else "",
         "shards": list(range(1, shards + 1)),
     }
     return {

@@ -62,11 +62,15 @@ class Project(Struct, frozen=True):
     repository: Path | None
 
 
+def repository_around(folder: Path) -> Path | None:
+    return next((outer for outer in (folder, *folder.parents) if (outer / ".git").exists()), None)
+
+
 def find_project(config_file: Path | None = None) -> Project:
     """The nearest harness.toml from the working directory up to the top of the checkout."""
     here = Path.cwd().resolve()
     lineage = [here, *here.parents]
-    repository = next((folder for folder in lineage if (folder / ".git").exists()), None)
+    repository = repository_around(here)
     searched = lineage[: lineage.index(repository or here) + 1]
     if config_file is not None:
         return Project(_read(config_file), searched[-1], config_file.resolve(), repository)

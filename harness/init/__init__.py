@@ -1,0 +1,1 @@
+"""`harness init`: recognising a project, and writing the files that it needs."""
