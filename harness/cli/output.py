@@ -1,4 +1,4 @@
-"""Printing a comparison in the format that was asked for."""
+"""Printing a comparison or a leaderboard in the format that was asked for."""
 
 from __future__ import annotations
 
@@ -13,9 +13,12 @@ from harness.errors import HarnessError
 
 if TYPE_CHECKING:
     from harness.comparison.model import Comparison
+    from harness.leaderboard.model import Leaderboard
 
 # Each format's module in harness.render.
 FORMATS = {"text": "text", "markdown": "markdown", "json": "json", "csv": "csv", "go": "gobench"}
+# The modules of harness.render.leaderboard.
+LEADERBOARD_FORMATS = ("text", "markdown", "json", "csv")
 
 
 def check_page(html: Path | None) -> None:
@@ -39,3 +42,13 @@ def show(comparison: Comparison, format_: str, html: Path | None) -> None:
         from harness.render.html import render_html
 
         html.write_text(render_html(comparison), encoding="utf-8")
+
+
+def show_leaderboard(board: Leaderboard, format_: str, html: Path | None) -> None:
+    if format_ not in LEADERBOARD_FORMATS:
+        raise HarnessError(f"A leaderboard has no format '{format_}'. Use {', '.join(LEADERBOARD_FORMATS)}.")
+    emit(importlib.import_module(f"harness.render.leaderboard.{format_}").render(board))
+    if html is not None:
+        from harness.render.leaderboard.html import render
+
+        html.write_text(render(board), encoding="utf-8")

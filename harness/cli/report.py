@@ -18,7 +18,7 @@ def command(
 ) -> int:
     """Show a stored run again, or merge shards.
 
-    The exit status is the one that `harness compare` gives.
+    The exit status is the one that `harness compare` or `harness run` gave.
 
     \b
     Examples:
@@ -26,6 +26,7 @@ def command(
       harness report shard-1 shard-2 shard-3 --format markdown
     """
     from harness.comparison.judge import judge
+    from harness.leaderboard.standings import leaderboard_of
     from harness.runs.shards import merge_shards
     from harness.runs.store import load_run
 
@@ -34,11 +35,17 @@ def command(
     if open_ and html is None:
         html = folders[0] / "report.html"
     output.check_page(html)
-    comparison = judge(run)
-    output.show(comparison, format_, html)
+    if run.leaderboard:
+        board = leaderboard_of(run)
+        output.show_leaderboard(board, format_, html)
+        status = board.exit_status
+    else:
+        comparison = judge(run)
+        output.show(comparison, format_, html)
+        status = comparison.exit_status
     if open_ and html is not None:
         import webbrowser
 
         if not webbrowser.open(html.resolve().as_uri()):
             click.echo(f"No browser was found. The report is {html}", err=True)
-    return comparison.exit_status
+    return status

@@ -1,0 +1,1 @@
+"""Measuring any number of engines, and ranking them."""

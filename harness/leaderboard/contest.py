@@ -1,0 +1,85 @@
+"""One case while engines are being measured on it."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from msgspec import structs
+
+from harness.leaderboard.oracle import Answer
+from harness.rounds import outputs
+from harness.rounds.suites import empty_case
+from harness.runs.model import CPU, TIME, Case, Check, Outcome
+from harness.settings.thresholds import Thresholds
+from harness.stats.paired import TIMING, estimate
+from harness.workloads.inputs import Workload
+
+# Past this, what is left of an interval is mostly the machine's drift.
+MAX_ROUNDS = 12
+_UNREACHED = Outcome("unreached", "The budget ended first. Raise --budget, or choose fewer cases.")
+
+
+class Contest:
+    def __init__(self, workload: Workload, outcomes: Sequence[Outcome], thresholds: Thresholds) -> None:
+        self.workload = workload
+        self.answer = Answer()
+        self.case = empty_case(workload, thresholds)
+        self.case.outcomes = list(outcomes)
+        self.case.checks = [Check() for _ in outcomes]
+        self._series = {series.metric: series for series in self.case.series}
+        for series in self.case.series:
+            series.values = [[] for _ in outcomes]
+
+    @property
+    def running(self) -> list[int]:
+        return [side for side, outcome in enumerate(self.case.outcomes) if outcome.state == "ok"]
+
+    def timed_metric(self, all_cores: bool) -> str:
+        """As in a comparison, a threaded case has wall time on all cores and CPU time on one thread."""
+        return CPU if self.case.threaded and not all_cores else TIME
+
+    def rounds(self, metric: str) -> int:
+        return max(map(len, self._series[metric].values))
+
+    def record(self, metric: str, values: Mapping[int, float]) -> None:
+        """One round, with a value for each side."""
+        for side, value in values.items():
+            self._series[metric].values[side].append(value)
+
+    def settled(self, metric: str) -> bool:
+        """Whether every engine's interval lies within the threshold, or more rounds are not worth it."""
+        if not self.running or self.rounds(metric) >= MAX_ROUNDS:
+            return True
+        if self.rounds(metric) < TIMING.min_rounds:
+            return False
+        series = self._series[metric]
+        logarithms = (list(map(math.log, series.values[side])) for side in self.running)
+        intervals = (estimate(values).interval(TIMING.floor) for values in logarithms)
+        return all((high - low) / 2 <= math.log1p(series.threshold) for low, high in intervals)
+
+    def check_outputs(self, side: int, given: list[Any], streamed: int) -> None:
+        """`streamed` is the worker's count of the ids in a stream case."""
+        expected, check = self.answer.outputs, self.case.checks[side]
+        if not self.case.work:
+            work = outputs.work_of(self.workload, expected or given, self.answer.tokens or streamed)
+            self.case.work, self.case.work_unit = work
+            self.case.tokens = self.answer.tokens / self.workload.count
+        if expected is not None and check.difference is None:
+            if self.workload.definition.training:
+                check.difference = outputs.training_difference(expected, given)
+            else:
+                check.difference = outputs.first_difference(self.workload, expected, given)
+
+    def finish(self) -> Case:
+        """An engine keeps its figures only if it never failed, and was timed."""
+        timed = self._series[TIME].values
+        outcomes = [
+            _UNREACHED if outcome.state == "ok" and not values else outcome
+            for outcome, values in zip(self.case.outcomes, timed, strict=True)
+        ]
+        for series in self.case.series:
+            series.values = [
+                v if o.state == "ok" else [] for v, o in zip(series.values, outcomes, strict=True)
+            ]
+        measured = [series for series in self.case.series if any(series.values)]
+        return structs.replace(self.case, outcomes=outcomes, series=measured)

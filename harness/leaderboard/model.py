@@ -1,0 +1,47 @@
+"""A leaderboard, with every figure that a renderer shows."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from harness.runs.model import Difference, Run
+
+# In the order of a table's rows. The first three have figures.
+Status = Literal["ranked", "differs", "extra-threads", "failed", "unreached", "unsupported", "absent"]
+
+
+class Figure(Struct, frozen=True):
+    value: float
+    interval: tuple[float, float]
+    margin: float  # the interval's upper end, as a share above the value
+
+
+class Entry(Struct, kw_only=True):
+    """One engine on one case."""
+
+    engine: str
+    status: Status
+    rank: int | None = None
+    rounds: int = 0
+    time: Figure | None = None  # seconds for one operation
+    bytes_per_second: Figure | None = None
+    tokens_per_second: Figure | None = None
+    one_thread: Figure | None = None  # of a threaded case: CPU seconds for one operation
+    scaling: Figure | None = None  # how many times faster all threads are than one
+    memory: dict[str, float] = {}
+    detail: str = ""
+    difference: Difference | None = None  # with the reference engine as base
+
+
+class Table(Struct, kw_only=True):
+    name: str
+    cache: str
+    threads: int
+    entries: list[Entry]  # best first
+
+
+class Leaderboard(Struct, kw_only=True):
+    run: Run
+    headline: str
+    tables: list[Table]
+    exit_status: int

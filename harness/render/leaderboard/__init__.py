@@ -1,0 +1,1 @@
+"""A leaderboard in each format: one module a format."""

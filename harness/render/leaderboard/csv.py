@@ -1,0 +1,35 @@
+"""The leaderboard as CSV: one line for each case and engine, with unrounded figures."""
+
+import csv
+import io
+
+from harness.leaderboard.model import Entry, Figure, Leaderboard, Table
+from harness.render.csv import text_cell
+from harness.runs.model import MEMORY_UNITS
+
+_FIGURES = ("time", "bytes_per_second", "tokens_per_second", "one_thread", "scaling")
+COLUMNS = (
+    *("name", "cache", "threads", "engine", "status", "rank", "rounds"),
+    *(f"{figure}{end}" for figure in _FIGURES for end in ("", "_low", "_high")),
+    *(metric.replace("-", "_") for metric in MEMORY_UNITS),
+    "first_differing_input",
+)
+
+
+def render(board: Leaderboard) -> str:
+    output = io.StringIO()
+    writer = csv.writer(output, lineterminator="\n")
+    writer.writerow(COLUMNS)
+    writer.writerows(_cells(table, entry) for table in board.tables for entry in table.entries)
+    return output.getvalue()
+
+
+def _cells(table: Table, entry: Entry) -> list[str | float | None]:
+    figures: list[Figure | None] = [getattr(entry, name) for name in _FIGURES]
+    return [
+        *(text_cell(table.name), table.cache, table.threads),
+        *(text_cell(entry.engine), entry.status, entry.rank, entry.rounds),
+        *(part for f in figures for part in ((f.value, *f.interval) if f else (None, None, None))),
+        *map(entry.memory.get, MEMORY_UNITS),
+        text_cell(entry.difference.input) if entry.difference else "",
+    ]

@@ -1,0 +1,21 @@
+"""The leaderboard as JSON, for programs."""
+
+import msgspec
+
+from harness.leaderboard.model import Leaderboard
+from harness.render.json import SCHEMA
+
+
+def render(board: Leaderboard) -> str:
+    run = board.run
+    document = {
+        "schema": SCHEMA,
+        "headline": board.headline,
+        "exit_status": board.exit_status,
+        "seconds": run.seconds,
+        "engines": run.sides,
+        "machine": run.machine,
+        "notes": run.notes,
+        "cases": board.tables,
+    }
+    return msgspec.json.format(msgspec.json.encode(document), indent=2).decode() + "\n"
