@@ -6,7 +6,7 @@ from statistics import median
 from harness.comparison.model import Row
 from harness.runs import model
 from harness.runs.model import Case, Series
-from harness.stats.paired import COUNTING, TIMING, judge_rounds, spread
+from harness.stats.paired import COUNTING, MARGIN, TIMING, judge_rounds, spread
 
 # A smaller move is never a change, however large its ratio. Allocations are per operation.
 _SMALLEST_MOVE = {
@@ -60,7 +60,8 @@ def _judge_ratios(row: Row, ratios: list[float], series: Series, rows: int) -> N
     row.head = row.base * row.ratio
     row.verdict, row.suspect = judged.finding, judged.suspect
     if judged.finding == "inconclusive":
-        row.could_hide = max(0.0, math.expm1(judged.high))
+        ruled_out = judged.high < math.log1p(MARGIN * series.threshold) and -judged.low > judged.high
+        row.could_hide = math.expm1(judged.low if ruled_out else judged.high)
 
 
 def _judge_zeros(row: Row, base: list[float], head: list[float]) -> None:

@@ -105,7 +105,11 @@ def _fault(rows: list[Row]) -> list[str]:
     lines = [click.style(line, fg=_COLOURS.get(first.verdict)) for line in _wrapped(title)]
     if first.metric == OUTPUT and (found := first.difference):
         lines.append(f"  {found.differing} of {found.total} inputs differ. The first:")
-        shown = {"input": found.input.replace("\n", "\\n"), "base": found.base, "head": found.head}
+        shown = {
+            "input": wording.clip(found.input, 600).replace("\n", "\\n"),
+            "base": found.base,
+            "head": found.head,
+        }
         return lines + [f"  {label:6}{wording.printable(text)}" for label, text in shown.items()]
     log = wording.printable(click.unstyle(wording.tail(first.detail, _LOG_CHARACTERS)))
     return lines + [f"  {line}".rstrip() for line in log.splitlines()]

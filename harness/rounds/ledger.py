@@ -6,6 +6,7 @@ from typing import Literal
 
 from msgspec import structs
 
+from harness.comparison.model import Row
 from harness.comparison.paired import paired_row
 from harness.runs.model import Case, Series
 
@@ -34,24 +35,23 @@ class Ledger:
 
     def _filled(self, series: Series, balanced: bool) -> Series:
         rounds = self._rounds.get(series.metric, {})
-        numbers = [number for number in sorted(rounds) if not balanced or number ^ 1 in rounds] or list(
-            rounds
-        )[:1]
-        sides = range(len(self.case.outcomes))
-        return structs.replace(
-            series, values=[[rounds[number][side] for number in numbers] for side in sides]
-        )
+        counted = [number for number in sorted(rounds) if not balanced or number ^ 1 in rounds]
+        numbers = counted or list(rounds)[:1]
+        values = [[rounds[number][side] for number in numbers] for side in range(len(self.case.outcomes))]
+        return structs.replace(series, values=values)
+
+    def rows(self, metrics: Sequence[str], balanced: bool = True) -> list[Row]:
+        """One for each of those metrics that the case has."""
+        wanted = [series for series in self.case.series if series.metric in metrics]
+        return [paired_row(self.case, self._filled(series, balanced), self._rows) for series in wanted]
 
     def standing(self, metrics: Sequence[str], balanced: bool = True) -> list[Standing]:
-        """One for each of those metrics that the case has."""
-        standings: list[Standing] = []
-        for series in self.case.series:
-            if series.metric in metrics:
-                row = paired_row(self.case, self._filled(series, balanced), self._rows)
-                settled = row.verdict != "inconclusive" and row.samples[0] >= self._min_rounds
-                decided = settled or not self.healthy
-                standings.append("decided" if decided else "suspect" if row.suspect else "open")
-        return standings
+        def of(row: Row) -> Standing:
+            if not self.healthy or (row.verdict != "inconclusive" and row.samples[0] >= self._min_rounds):
+                return "decided"
+            return "suspect" if row.suspect else "open"
+
+        return list(map(of, self.rows(metrics, balanced)))
 
     def result(self, unbalanced: Sequence[str] = ()) -> Case:
         series = [self._filled(series, series.metric not in unbalanced) for series in self.case.series]

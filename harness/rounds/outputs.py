@@ -11,18 +11,19 @@ from harness.workloads.inputs import Workload
 
 TRAINING_TOLERANCE = 0.02
 _SHOWN = 200
+_INPUT_SHOWN = 3000  # any line of the standard text, whole
 
 
 def digest(outputs: list[Any]) -> str:
     return hashlib.sha256(json.dumps(outputs, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def excerpt(item: Any) -> str:
+def excerpt(item: Any, length: int = _SHOWN) -> str:
     """The start of an input, as text that can be stored."""
     while isinstance(item, list) and item:
         item = item[0]
     text = item if isinstance(item, str) else json.dumps(item)
-    return text if len(text) <= _SHOWN else f"{text[:_SHOWN]}…"
+    return text if len(text) <= length else f"{text[:length]}…"
 
 
 def first_difference(workload: Workload, base: list[Any], head: list[Any]) -> Difference | None:
@@ -34,7 +35,11 @@ def first_difference(workload: Workload, base: list[Any], head: list[Any]) -> Di
     differing = [index for index in range(len(items)) if base[index : index + 1] != head[index : index + 1]]
     at = differing[0] if differing else 0
     old, new = _around_difference(base[at : at + 1], head[at : at + 1])
-    shown = "(loading the model, then encoding one sentence)" if items[at] is None else excerpt(items[at])
+    shown = (
+        "(loading the model, then encoding one sentence)"
+        if items[at] is None
+        else excerpt(items[at], _INPUT_SHOWN)
+    )
     return Difference(input=shown, base=old, head=new, differing=len(differing), total=len(items))
 
 

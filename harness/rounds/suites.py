@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 
 from harness.environments.environment import Environment
 from harness.rounds.budget import Budget
+from harness.rounds.locating import LocatingTask
 from harness.rounds.memory import MEMORY_METRICS, MemoryTask
 from harness.rounds.scheduler import Task, run_tasks
 from harness.rounds.timing import TimingTask, timed_metric
@@ -86,6 +87,8 @@ def measure_suites(
     if set(metrics) & set(MEMORY_METRICS):
         libraries = [environment.memray() for environment in environments]
         tasks += [MemoryTask(trial, bench, estimated_cost(trial.workload), libraries) for trial in trials]
+    if metrics == ALL_METRICS:
+        tasks += [LocatingTask(trial, bench, estimated_cost(trial.workload)) for trial in trials]
     run_tasks(tasks, budget, meanwhile)
     return [trial.finish(unbalanced=MEMORY_METRICS) for trial in trials], list(dict.fromkeys(bench.notes))
 

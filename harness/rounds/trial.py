@@ -12,7 +12,7 @@ from harness.rounds.budget import Budget, OutOfTime
 from harness.rounds.faults import outcomes_after
 from harness.rounds.ledger import Ledger
 from harness.rounds.team import Fault, Team
-from harness.runs.model import Case, Outcome, Stretch
+from harness.runs.model import TIMING_METRICS, Case, Outcome, Stretch
 from harness.workloads.inputs import Workload
 
 _STRETCHES = 32
@@ -35,6 +35,7 @@ class Trial(Ledger):
     def __init__(self, workload: Workload, case: Case, rows: int, bench: Bench) -> None:
         super().__init__(case, rows, bench.min_rounds)
         self.workload = workload
+        self.quoted: dict[int, int] = {}  # a stretch's start -> its item that slowed most
         self._bench = bench
         self._base_failed_before = False
         self._trained: tuple[list[dict[str, int]], ...] = ([], [])
@@ -93,15 +94,28 @@ class Trial(Ledger):
         bench = self._bench
         self.case.outcomes = outcomes_after(fault, bench.environments, self.workload, bench.budget, threads)
 
+    def is_slower(self) -> bool:
+        return self.healthy and any(row.verdict == "regressed" for row in self.rows(TIMING_METRICS))
+
+    def stretches(self) -> list[Stretch]:
+        """The slices, joined into a few stretches, as yet without excerpts."""
+        step = -(-len(self._slices) // _STRETCHES)
+        return [
+            Stretch(
+                start=self._slices[at][0],
+                stop=self._slices[at : at + step][-1][1],
+                excerpt="",
+                seconds=[sum(side[at : at + step]) for side in self._slice_seconds],
+            )
+            for at in (range(0, len(self._slices), step) if self._slices[1:] else ())
+        ]
+
     def finish(self, unbalanced: Sequence[str]) -> Case:
         case = self.result(unbalanced)
         case.difference = case.difference or outputs.training_difference(*self._trained)
-        if len(self._slices) > 1:
-            items = self.workload.read_items()
-            step = -(-len(self._slices) // _STRETCHES)
-            for at in range(0, len(self._slices), step):
-                start, stop = self._slices[at][0], self._slices[at : at + step][-1][1]
-                seconds = [sum(side[at : at + step]) for side in self._slice_seconds]
-                quoted = outputs.excerpt(max(items[start:stop], key=lambda item: len(str(item))))
-                case.stretches.append(Stretch(start=start, stop=stop, excerpt=quoted, seconds=seconds))
+        case.stretches = self.stretches()
+        items = self.workload.read_items() if case.stretches else []
+        for stretch in case.stretches:
+            longest = max(range(stretch.start, stretch.stop), key=lambda index: len(str(items[index])))
+            stretch.excerpt = outputs.excerpt(items[self.quoted.get(stretch.start, longest)])
         return case

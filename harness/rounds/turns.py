@@ -25,7 +25,7 @@ class Schedule(Struct, frozen=True):
     together: bool = False  # the sides run at once, and the system takes the turns for them
 
 
-def _cut(items: int, count: int) -> list[tuple[int, int]]:
+def cut(items: int, count: int) -> list[tuple[int, int]]:
     count = min(items, count + count % 2)
     return list(pairwise(items * index // count for index in range(count + 1)))
 
@@ -34,7 +34,7 @@ def cold_schedule(items: int, wall: bool) -> Schedule:
     """One pass, with no earlier one to learn the speed from."""
     together = items < _COLD_SLICES and not wall and bool(pinnable_cores())
     return Schedule(
-        _cut(items, _COLD_SLICES if items < 1000 else max(_COLD_SLICES, items // 200)), together=together
+        cut(items, _COLD_SLICES if items < 1000 else max(_COLD_SLICES, items // 200)), together=together
     )
 
 
@@ -42,7 +42,7 @@ def warm_schedule(items: int, seconds: float, wall: bool) -> Schedule:
     """`seconds` is what one pass took the slower side."""
     turn, total = (_WALL_SLICE_SECONDS, _WALL_ROUND_SECONDS) if wall else (_SLICE_SECONDS, _ROUND_SECONDS)
     seconds = max(seconds, 1e-6)
-    slices = _cut(items, round(seconds / turn)) if seconds >= 1.5 * turn else [(0, items)]
+    slices = cut(items, round(seconds / turn)) if seconds >= 1.5 * turn else [(0, items)]
     repeat = max(1, round(turn / seconds))
     passes = max(1, round(total / (seconds * repeat)))
     together = seconds / items > _UNCUTTABLE_SECONDS and not wall and bool(pinnable_cores())

@@ -27,6 +27,12 @@ class Session:
 
     def __init__(self, adapter: str) -> None:
         self._adapter = adapter
+        self._process = os.getpid()
+
+    def leave_if_forked(self) -> None:
+        """A copy that the engine forked must not go on as a second worker."""
+        if os.getpid() != self._process:
+            os._exit(0)
 
     def hello(self) -> Reply:
         spec = importlib.util.spec_from_file_location("harness_adapter", self._adapter)
@@ -68,6 +74,7 @@ class Session:
 
         def work() -> None:
             stretch()
+            self.leave_if_forked()
             if not keep:
                 self.job.results.clear()
 
@@ -116,13 +123,12 @@ def serve(adapter: str, *import_paths: str) -> None:
     sys.path += import_paths
     descriptor = int(os.environ["HARNESS_FD"])
     os.set_inheritable(descriptor, False)
-    session, process = Session(adapter), os.getpid()
+    session = Session(adapter)
     with os.fdopen(descriptor, "rb") as requests, os.fdopen(os.dup(descriptor), "wb") as replies:
         for line in requests:
             request = json.loads(line)
             answer = _answer(session, request)
-            if os.getpid() != process:
-                os._exit(0)  # a copy that the engine forked must not answer too
+            session.leave_if_forked()
             replies.write(answer.encode() + b"\n")
             replies.flush()
             if request.get("busy"):
