@@ -10,7 +10,7 @@ import os
 import select
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, Callable
 
 from . import clock, memory
 from .operations import Engine, Job, method
@@ -70,6 +70,14 @@ class Session:
         return {"outputs": self.job.outputs(), "origins": _origins()}
 
     def memory(self, library: str, capture: str, keep: bool) -> Reply:
+        return memory.count(self._one_pass(keep), library, capture)
+
+    def allocations(self, metric: str, library: str, capture: str, keep: bool) -> Reply:
+        from .allocations import by_stack
+
+        return {"stacks": by_stack(self._one_pass(keep), metric, library, capture)}
+
+    def _one_pass(self, keep: bool) -> Callable[[], None]:
         stretch = self.job.stretch(0, len(self.job.arguments))
 
         def work() -> None:
@@ -78,7 +86,7 @@ class Session:
             if not keep:
                 self.job.results.clear()
 
-        return memory.count(work, library, capture)
+        return work
 
 
 def _origins() -> list[str]:
