@@ -26,19 +26,14 @@ def plan_tasks(survey: Survey, ledgers: dict[str, Ledger], budget: Budget) -> li
             for ledger in timed.values():
                 ledger.case.series = [series for series in ledger.case.series if series.metric != ALL_CORES]
 
-    def attempt(names: list[str], selects: bool) -> bool:
-        """False if the selection did not reach the tool."""
+    def attempt(names: list[str], selects: bool) -> None:
         method = structs.replace(whole, selects=selects, pinned=can_pin())
         trials = method.run(names, budget)
-        if selects and set(names) < survey.readings[0].found.keys() <= trials[0].found.keys():
-            return False
         if not any(method.culprits(names, side, trial) for side, trial in enumerate(trials)):
             assign(structs.replace(method, seconds=sum(trial.seconds for trial in trials) / 2), names)
-        return True
 
-    for names in _groups(survey, list(left), budget) if survey.selects() else ():
-        if not attempt(names, selects=True):
-            break
+    for names in _groups(survey, list(left), budget):
+        attempt(names, selects=True)
     if left and can_pin():
         attempt(list(left), selects=False)
     if left:
@@ -48,10 +43,14 @@ def plan_tasks(survey: Survey, ledgers: dict[str, Ledger], budget: Budget) -> li
 
 def _groups(survey: Survey, names: list[str], budget: Budget) -> list[list[str]]:
     """One benchmark each, unless starting the program costs several times what a benchmark does."""
-    size = 1
     program, first = survey.programs[0], survey.readings[0]
-    if program and len(names) > 1 and not any(side.failure for side in survey.readings):
-        start_up = program.run([], budget, first.seconds).seconds
-        each = max(first.seconds - start_up, 1e-3) / len(first.found)
-        size = max(1, int(start_up / each))
+    if program is None or not survey.selects():
+        return []
+    idle = program.run([], budget, first.seconds)
+    if idle.found:
+        return []  # the selection does not reach the tool
+    size = 1
+    if not any(side.failure for side in survey.readings):
+        each = max(first.seconds - idle.seconds, 1e-3) / len(first.found)
+        size = max(1, int(idle.seconds / each))
     return [names[start : start + size] for start in range(0, len(names), size)]

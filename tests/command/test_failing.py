@@ -1,0 +1,73 @@
+"""A failure never shows as a pass."""
+
+import pytest
+
+TIMES = {"Encode": 100, "Decode": 200}
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "sys.exit('boom')",
+        "if calls == 4: sys.exit('boom')",
+        "import atexit; atexit.register(lambda: (print('boom', flush=True), os._exit(3)))",
+    ],
+    ids=["at once", "in one round", "after its results"],
+)
+def test_head_alone_fails(scripted, compare, fault):
+    scripted.commit("base", TIMES)
+    scripted.commit("head", TIMES, fault)
+    result = compare()
+    assert (result.status, result.json["verdict"]) == (1, "failed")
+    assert "boom" in result.out
+
+
+def test_a_pipe_does_not_hide_a_panic(scripted, compare, verdicts):
+    scripted.configure(suffix=" | cat")
+    scripted.commit("base", TIMES)
+    scripted.commit("head", {"Encode": 100}, "import atexit; atexit.register(print, 'panic: boom')")
+    assert verdicts(compare()) == {"Encode": "unchanged", "Decode": "failed"}
+
+
+def test_head_hangs(scripted, compare):
+    scripted.commit("base", TIMES)
+    scripted.commit("head", TIMES, "time.sleep(600)")
+    result = compare("--budget", "12s")
+    assert result.status == 1 and "Stopped after" in result.out
+
+
+def test_one_accident_in_base_does_not_excuse_head(scripted, compare, verdicts):
+    scripted.commit("base", TIMES, "if calls == 4: sys.exit('boom')")
+    scripted.commit("head", TIMES | {"Decode": 300})
+    assert verdicts(compare()) == {"Encode": "unchanged", "Decode": "regressed"}
+
+
+def test_no_results_is_no_pass(scripted, compare):
+    scripted.commit("base", TIMES)
+    scripted.commit("head", {}, "print('PASS')")
+    assert compare().status == 2
+    scripted.commit("next", {}, "print('PASS')")
+    result = compare()
+    assert result.status == 2 and "no benchmark result" in result.err and "PASS" in result.err
+
+
+def test_both_sides_fail(scripted, compare):
+    scripted.commit("base", TIMES, "sys.exit('boom')")
+    scripted.commit("head", TIMES, "sys.exit('boom')")
+    result = compare("--filter", "Encode")
+    assert result.status == 2 and [row["verdict"] for row in result.json["cases"]] == ["broken"]
+
+
+def test_head_does_not_build(scripted, compare):
+    scripted.configure('build = "! grep -o unbuildable bench.py"')
+    scripted.commit("base", TIMES)
+    scripted.commit("unbuildable", TIMES)
+    result = compare()
+    assert result.status == 1 and "did not build" in result.row("(build)")["detail"]
+
+
+def test_a_budget_that_ends_early_is_no_pass(scripted, compare):
+    scripted.commit("base", TIMES, "time.sleep(600)")
+    scripted.commit("head", TIMES)
+    result = compare("--budget", "1s")
+    assert result.status == 2 and "Raise --budget" in result.err

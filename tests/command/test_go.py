@@ -1,0 +1,88 @@
+"""The real `go test`. The benchmarks report their own time, which makes the verdicts certain."""
+
+import shutil
+
+import pytest
+
+from harness.benchmarks.cores import can_pin
+
+pytestmark = pytest.mark.skipif(not shutil.which("go"), reason="needs Go")
+
+MODULE = {"go.mod": "module example.com/tok\n\ngo 1.21\n"}
+COMPILED = """\
+[command]
+build = "go test -c -o bench.test"
+run = "./bench.test -test.run=^$ -test.bench=. -test.benchmem"
+"""
+DRIVEN = '[command]\nrun = "go test -json -run=^$ -bench=. ./..."\n'
+HEADER = """\
+package tok
+
+import ("runtime"; "testing"; "time")
+
+var cores = float64(runtime.GOMAXPROCS(0))
+
+func takes(b *testing.B, ns float64) {
+    time.Sleep(time.Duration(b.N) * 10 * time.Millisecond)
+    b.ReportMetric(ns, "ns/op")
+}
+"""
+
+
+def source(**bodies):
+    return HEADER + "".join(
+        f"func Benchmark{name}(b *testing.B) {{ {body} }}\n" for name, body in bodies.items()
+    )
+
+
+def test_a_compiled_test_program(repo, compare, verdicts):
+    def nested(ns):
+        names = {"a+b $(x)": ns, "size-1": 100, "size-10": 100}
+        return "; ".join(
+            f'b.Run("{name}", func(b *testing.B) {{ takes(b, {t}) }})' for name, t in names.items()
+        )
+
+    repo.commit(MODULE | {"harness.toml": COMPILED, "a_test.go": source(Encode=nested(100))})
+    repo.commit({"a_test.go": source(Encode=nested(110))})
+    assert verdicts(compare()) == {
+        "Encode/a+b_$(x)": "regressed",
+        "Encode/size-1": "unchanged",
+        "Encode/size-10": "unchanged",
+    }
+
+
+def test_a_crash_takes_down_only_its_own_benchmark(repo, compare, verdicts):
+    fine = "takes(b, 100)"
+    base = source(A='panic("old")', B=fine, C=fine, D=fine, E=fine)
+    head = source(A='panic("old")', B='panic("new")', C='b.Fatal("wrong")', D="takes(b, 200)", F=fine)
+    repo.commit(MODULE | {"harness.toml": DRIVEN, "a_test.go": base, "sub/a_test.go": source(D=fine)})
+    repo.commit({"a_test.go": head})
+    result = compare()
+    assert verdicts(result) == {
+        "A": "broken",
+        "B": "failed",
+        "C": "failed",
+        "D [.]": "regressed",
+        "D [sub]": "unchanged",
+        "E": "removed",
+        "F": "added",
+    }
+    assert "panic: new" in result.row("B")["detail"]
+
+
+@pytest.mark.skipif(not can_pin(), reason="needs two cores that can be pinned")
+def test_lost_parallelism_shows(repo, compare):
+    repo.commit(MODULE | {"harness.toml": DRIVEN, "a_test.go": source(Batch="takes(b, 1000/cores)")})
+    repo.commit({"a_test.go": source(Batch="takes(b, 1000)")})
+    result = compare()
+    assert (result.row("Batch")["verdict"], result.row("Batch", "cpu")["verdict"]) == (
+        "regressed",
+        "unchanged",
+    )
+
+
+def test_head_does_not_compile(repo, compare):
+    repo.commit(MODULE | {"harness.toml": DRIVEN, "a_test.go": source(A="takes(b, 1)")})
+    repo.commit({"a_test.go": source(A="missing()")})
+    result = compare()
+    assert result.status == 1 and "undefined: missing" in result.row("(build)")["detail"]
