@@ -1,10 +1,16 @@
 """One side of a stored run, as if it had been read from a file."""
 
+from harness.errors import HarnessError
 from harness.readers.model import Benchmark, Failure, Metric, Results
 from harness.runs.model import Run
 
 
 def results_from_run(run: Run, side: int = -1) -> Results:
+    if run.leaderboard and len(run.sides) > 1:
+        raise HarnessError(
+            f"This run is a leaderboard of {len(run.sides)} engines, and a side is one. "
+            "Show it with `harness report`, or store a run of a single engine."
+        )
     results = Results()
     for case in run.cases:
         name, outcome = case.title or case.name, case.outcomes[side]
