@@ -12,6 +12,19 @@ from pytorch_tokenizers import CppTiktoken
 class Engine:
     def __init__(self, tokenizer: Any) -> None:
         self.encode = tokenizer.encode
+        self._piece = tokenizer.decode
+
+    def decode_stream(self, ids: list[int]) -> list[str]:
+        """It decodes one token a call, as a model generates them."""
+        try:
+            return list(map(self._piece, ids))
+        except UnicodeDecodeError:
+            raise NotImplementedError(
+                "Its binding cannot return a token that is part of a character."
+            ) from None
+
+    def decode(self, ids: list[int]) -> str:
+        return "".join(self.decode_stream(ids))
 
 
 def convert(path: str, folder: str) -> str:

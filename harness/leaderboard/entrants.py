@@ -1,6 +1,7 @@
 """From the words after --engine to engines that are ready to run, or the reason why one is not."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from msgspec import Struct
 
@@ -48,7 +49,7 @@ def _side(word: str, project: Project) -> Buildable:
     try:
         side = parse_side(word, project)
     except HarnessError:
-        if word.replace("-", "").isalpha():
+        if word.replace("-", "").isalpha() and not Path(word).exists():
             raise HarnessError(f"There is no engine '{word}'. {suggestion(word, [*engines, ALL])}") from None
         raise
     if isinstance(side, Recorded):

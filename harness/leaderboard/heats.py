@@ -58,6 +58,7 @@ class Heat:
     def _race(self, contest: Contest, number: int) -> None:
         workload, metric = contest.workload, contest.timed_metric(self._all_cores)
         clock = turns.cpu_seconds if metric == CPU else turns.own_seconds
+        clock = turns.wall_seconds if self._all_cores else clock
         streamed: dict[int, int] = {}
         seconds: dict[int, float] = {}
 
@@ -71,8 +72,7 @@ class Heat:
         def time(side: int) -> None:
             reply, repeat = time_passes(self._team(side), workload, self._repeats.get((contest, side), 1))
             self._repeats[contest, side] = repeat
-            spent = turns.wall_seconds(reply) if self._all_cores else clock(reply)
-            seconds[side] = max(spent, _CLOCK_TICK) / (workload.count * repeat)
+            seconds[side] = max(clock(reply), _CLOCK_TICK) / (workload.count * repeat)
             if not self._all_cores and reply["wall"] >= _SHORTEST_WATCHED_SECONDS:
                 found = contest.case.checks[side]
                 found.cores = max(found.cores, reply["cpu"] / reply["wall"])

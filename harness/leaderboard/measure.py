@@ -51,7 +51,11 @@ def measure_engines(
     ]
     with suppress(OutOfTime):
         with ThreadPoolExecutor(core_count()) as pool:
-            list(pool.map(consult, groups.values()))
+            try:
+                list(pool.map(consult, groups.values()))
+            except BaseException:
+                budget.cancel()  # or an interrupt would wait for the reference to finish
+                raise
         run_tasks([*tasks, *weighings], budget)
     return [contest.finish() for contest in contests], _notes(contests, weighings)
 
