@@ -28,13 +28,15 @@ class CaseView:
     quoted: list[StretchChange]
 
 
-def render_html(comparison: Comparison) -> str:
+def render_html(comparison: Comparison, **more: object) -> str:
+    """`more` is for the template's optional sections."""
     rows = comparison.rows
     cases = _cases(comparison)
     faults = wording.faults(rows)
     counts = Counter(row.verdict for row in rows)
     return render_page(
         "comparison.html",
+        **more,
         comparison=comparison,
         run=comparison.run,
         counts={verdict: counts[verdict] for verdict in wording.MARKS if counts[verdict]},
