@@ -24,8 +24,10 @@ class Engine:
         # The call that the docs recommend when offsets are not needed.
         fastest = getattr(tokenizer, "encode_batch_fast", tokenizer.encode_batch)
         self.encode_batch = partial(fastest, add_special_tokens=False)
-        self.encode = partial(tokenizer.encode, add_special_tokens=False)
-        self.decode = partial(tokenizer.decode, skip_special_tokens=False)
+        # No special tokens are added or skipped. A keyword would add a fifth to a short call's time.
+        encode, decode = tokenizer.encode, tokenizer.decode
+        self.encode = lambda text: encode(text, None, False, False)
+        self.decode = lambda ids: decode(ids, False)
         self.decode_batch = partial(tokenizer.decode_batch, skip_special_tokens=False)
         if hasattr(decoders, "DecodeStream"):
             self.decode_stream = self._decode_stream

@@ -16,7 +16,8 @@ from harness.workloads.downloads import wheel_path
 
 MAX_CORPUS_BYTES = 500_000_000
 _PARAGRAPH_BYTES = 480
-_LONG_LENGTHS = (5_000, 10_000, 15_000, 20_000, 30_000, 50_000)
+# In twos of nearly one length, so that each side goes first on half of the work.
+_LONG_LENGTHS = (5_000, 5_001, 10_000, 10_001, 20_000, 20_001, 49_999, 50_000)
 
 
 def _members(wheel: str, ending: str, folder: str = "") -> Iterator[bytes]:
