@@ -41,7 +41,7 @@ def model_proto(path: str) -> bytes:
 
 def _charsmap(steps: list[dict[str, Any]]) -> bytes:
     """SentencePiece normalizes by one table, so each character goes through all the steps in advance."""
-    functions = [*map(_function, steps), lambda text: "".join(" " if c.isspace() else c for c in text)]
+    functions = [*map(_function, steps), _plain_spaces]
     sources = [chr(point) for point in range(1, sys.maxunicode + 1) if point not in _SURROGATES]
     sources = [source for source in sources if unicodedata.category(source) not in ("Cn", "Co")]
     sources += [step["pattern"]["String"] for step in steps if step["type"] == "Replace"]
@@ -49,6 +49,11 @@ def _charsmap(steps: list[dict[str, Any]]) -> bytes:
     normalizer = sentencepiece.SentencePieceNormalizer(norm_map=[(a, b) for a, b in rules if a != b])
     spec = _messages.NormalizerSpec.FromString(normalizer.serialized_normalizer_spec())
     return bytes(spec.precompiled_charsmap)
+
+
+def _plain_spaces(text: str) -> str:
+    """SentencePiece splits words only at the ASCII space."""
+    return "".join(" " if letter.isspace() else letter for letter in text)
 
 
 def _function(step: dict[str, Any]) -> Callable[[str], str]:
