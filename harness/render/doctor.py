@@ -2,7 +2,7 @@
 
 import textwrap
 
-from harness.flows.doctor import CASE_SECONDS, Diagnosis, Reading
+from harness.doctor.model import CASE_SECONDS, Diagnosis, Reading
 from harness.render import wording
 from harness.render.text import WIDTH
 

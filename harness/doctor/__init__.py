@@ -1,0 +1,1 @@
+"""What identical code shows about this machine."""
