@@ -100,8 +100,7 @@ def measure(
 
     for environment in environments:
         environment.memray()
-    # Start-up is part of the budget, and builds and downloads are not.
-    budget = Budget(request.seconds(), spent=min(time.process_time(), 0.5))
+    budget = starting_budget(request)
     run.cases, notes = measure_suites(
         environments,
         workloads,
@@ -114,6 +113,11 @@ def measure(
     run.notes += notes
     run.seconds = round(budget.spent(), 2)
     return run
+
+
+def starting_budget(request: Request) -> Budget:
+    """Start-up is part of the budget, and builds and downloads are not."""
+    return Budget(request.seconds(), spent=min(time.process_time(), 0.5))
 
 
 def corpus_notes(workloads: Sequence[Workload]) -> list[str]:
