@@ -1,0 +1,1 @@
+"""Finding the commit or release at which a case got worse."""

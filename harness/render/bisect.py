@@ -1,0 +1,47 @@
+"""A bisect as text."""
+
+from harness.bisect.model import Bisection, Probe
+from harness.comparison.model import Row
+from harness.render import numbers, wording
+
+_LISTED = 12
+
+
+def describe_row(row: Row) -> str:
+    if row.base is None:
+        said = f"{row.name}: {row.verdict} {wording.cause(row.detail)}"
+    else:
+        said = f"{row.name}: {row.metric} {wording.row_change(row)} {numbers.interval(row.interval)}"
+    return wording.printable(said.strip())
+
+
+def describe_probe(probe: Probe) -> str:
+    if probe.share is None:
+        found = f"skipped: {probe.reason}"
+    elif probe.rounds:
+        found = f"{numbers.change(probe.ratio)} {numbers.interval(probe.interval)} in {probe.rounds} rounds"
+    else:
+        found = probe.reason or ("bad" if probe.share else "good")
+    return wording.printable(f"{probe.base} → {probe.head}  {found}")
+
+
+def render_bisection(bisection: Bisection) -> str:
+    candidates = bisection.candidates
+    lines = [bisection.headline]
+    lines += [f"  {candidate.id}  {candidate.subject}".rstrip() for candidate in candidates[:_LISTED]]
+    if candidates[_LISTED:]:
+        lines.append(f"  and {len(candidates) - _LISTED} more")
+    lines.append("")
+    for title, row in (("Between the ends", bisection.ends), ("Across this step", bisection.confirmation)):
+        if row:
+            lines.append(f"{title}  {describe_row(row)}")
+    if bisection.confirmation and (difference := bisection.confirmation.difference):
+        lines += [
+            f"  input  {difference.input!r}",
+            f"  base   {difference.base}",
+            f"  head   {difference.head}",
+        ]
+    lines += bisection.notes
+    if bisection.commands:
+        lines += ["", "Next:", *(f"  {command}" for command in bisection.commands.values())]
+    return wording.printable("\n".join(lines).rstrip()) + "\n"
