@@ -1,0 +1,41 @@
+"""`harness explain`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from harness.cli import options, output
+
+
+@click.command("explain")
+@click.argument("base")
+@click.argument("head")
+@options.measurement
+@click.option("--metric", "metrics", multiple=True, metavar="NAME", help="Profile this, such as allocations.")
+@options.formats("text", "json")
+@options.html
+def command(
+    base: str, head: str, metrics: tuple[str, ...], format_: str, html: Path | None, **measurement: Any
+) -> None:
+    """List the functions that gained time or allocations.
+
+    Both sides are compared, then profiled on the same work: for time, and for memory if that regressed.
+    The HTML report gains a differential flame graph.
+
+    \b
+    Examples:
+      harness explain main . --filter gpt2/encode --html report.html
+      harness explain v1.2 main --filter bert/decode --metric allocations
+    """
+    from harness.flows.explain import explain
+    from harness.render.explain import explanation_json, explanation_text
+
+    request = options.make_request(**measurement)
+    output.check_page(html)
+    comparison, profiles = explain([base, head], request, metrics)
+    output.emit((explanation_json if format_ == "json" else explanation_text)(comparison, profiles))
+    if html is not None:
+        from harness.render.html.flames import explanation_page
+
+        html.write_text(explanation_page(comparison, profiles), encoding="utf-8")

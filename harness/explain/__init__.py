@@ -1,0 +1,1 @@
+"""Profiling both sides of a case, and finding the functions that gained."""

@@ -1,0 +1,48 @@
+"""What profiling found: all that its renderers show."""
+
+from typing import NamedTuple
+
+from msgspec import Struct
+
+
+class Function(NamedTuple):
+    name: str
+    file: str
+
+
+Stack = tuple[Function, ...]  # outermost first
+
+
+class Gain(Struct, kw_only=True):
+    """What a function costs by itself, without the engine's functions that it calls."""
+
+    function: str
+    file: str
+    base: float
+    head: float
+    gain: float
+    share: float | None  # the gain, as a fraction of base's total
+    certain: bool  # larger than sampling noise
+    caller: str  # through which most of the gain came
+
+
+class Flame(Struct, kw_only=True):
+    """A call path, with all that it calls."""
+
+    function: str
+    file: str
+    base: float
+    head: float
+    children: list["Flame"]
+
+
+class Profile(Struct, kw_only=True):
+    name: str  # of the case
+    metric: str
+    unit: str
+    base: float
+    head: float
+    samples: tuple[int, int] | None  # None where everything is counted
+    functions: list[Gain]  # the largest certain gain first
+    flame: Flame
+    notes: list[str] = []

@@ -1,0 +1,62 @@
+import random
+from collections import Counter
+
+import pytest
+
+from harness.explain.difference import clumping, flame, gains, scaled
+from harness.explain.model import Function
+from harness.explain.symbols import readable_name
+
+MAIN = Function("main", "")
+
+
+@pytest.mark.parametrize(
+    ("symbol", "name"),
+    [
+        ("_RNvNtCs1a_6engine3bpe5merge", "engine::bpe::merge"),
+        ("_RINvCs1a_6engine5audithEB2_.llvm.123", "engine::audit"),
+        ("_ZN6engine5merge17h0123456789abcdefE", "engine::merge"),
+        ("_ZN35_$LT$a..B$LT$T$GT$$u20$as$u20$C$GT$3run17h0123456789abcdefE", "<a::B as C>::run"),
+        ("<a::B<Vec<<T as U>::V>, fn() -> u8> as c::D<E>>::run::<F>", "<a::B as c::D>::run"),
+        ("_ZN3bpe5mergeEi", "bpe::merge(int)"),
+        ("_Rubbish", "_Rubbish"),
+    ],
+)
+def test_names_are_readable(symbol, name):
+    assert readable_name(symbol) == name
+
+
+def sampled_gains(base, head, seed, stalls):
+    """A stalled worker gives the same sample several times over."""
+    rng, costs, independent = random.Random(seed), [], []
+    for truth in (base, head):
+        drawn = rng.choices([(MAIN, Function(name, "")) for name in truth], truth.values(), k=1500)
+        samples = [stack for stack in drawn for _ in range(rng.choice(stalls))]
+        cost = sum(truth.values()) / len(samples)
+        costs.append(scaled(Counter(samples), cost))
+        independent.append(cost * clumping(samples))
+    return gains(*costs, independent)
+
+
+@pytest.mark.parametrize("stalls", [[1], [1, 1, 2, 5]])
+def test_noise_is_not_certain_and_a_small_new_function_is(stalls):
+    base = {f"f{rank}": 1 / rank for rank in range(1, 30)}
+    head = base | {"planted": 0.05 * sum(base.values())}
+    false = sum(sampled_gains(base, base, seed, stalls)[0].certain for seed in range(40))
+    first = sum(sampled_gains(base, head, seed, stalls)[0].function == "planted" for seed in range(40))
+    assert false <= 2
+    assert first >= 38
+
+
+def test_a_gain_names_the_caller_that_brought_it_and_flames_add_up():
+    old, new, shared = (Function(name, "") for name in ("old", "new", "shared"))
+    base = {(MAIN, old, shared): 9.0, (MAIN,): 1.0}
+    head = base | {(MAIN, new, shared): 2.0}
+    (gain,) = gains(base, head)
+    assert (gain.function, gain.caller, gain.share) == ("shared", "new", 0.2)
+    (main,) = flame(base, head).children
+    assert (main.base, main.head) == (10, 12)
+    assert [(child.function, child.base, child.head) for child in main.children] == [
+        ("new", 0, 2),
+        ("old", 9, 9),
+    ]
