@@ -1,0 +1,61 @@
+"""`harness history`."""
+
+from pathlib import Path
+
+import click
+
+from harness.cli import options, output
+from harness.errors import HarnessError
+
+
+@click.command("history")
+@click.option(
+    "--results", type=options.PATH, metavar="DIR", help="Where the records are.  [default: results]"
+)
+@click.option("--filter", "filters", multiple=True, metavar="GLOB", help="Only cases with such a name.")
+@click.option("--metric", "metrics", multiple=True, metavar="NAME", help="Only this metric.")
+@click.option("--package", metavar="NAME", help="This package's releases, instead of commits.")
+@options.formats("text", "json", "csv")
+@options.html
+@click.option("--commit-url", metavar="URL", help="What goes before a hash in links.  [default: from origin]")
+@options.config
+def command(
+    results: Path | None,
+    filters: tuple[str, ...],
+    metrics: tuple[str, ...],
+    package: str | None,
+    format_: str,
+    html: Path | None,
+    commit_url: str | None,
+    config: Path | None,
+) -> None:
+    """Show the steps and the creep in what `harness track` recorded.
+
+    \b
+    Examples:
+      harness history --html history.html
+      harness history --filter 'gpt2/*' --format csv
+    """
+    from harness.history.analysis import analyse, of_package
+    from harness.history.records import load_records, results_folder
+    from harness.render import history as render
+    from harness.settings.config import find_project
+
+    if commit_url and not commit_url.startswith(("https://", "http://")):
+        raise HarnessError(f"--commit-url '{commit_url}' is not a web address. Start it with https://.")
+    output.check_page(html)
+    project = find_project(config)
+    folder = results_folder(results, project)
+    if not (records := load_records(folder)):
+        raise HarnessError(f"{folder} holds no records. Run `harness track`, or give --results.")
+    records, notes = of_package(records, package)
+    history = analyse(records, filters, metrics)
+    history.notes += notes
+    output.emit(getattr(render, f"history_{format_}")(history))
+    if html is not None:
+        from harness.history.remote import commit_address
+        from harness.render.html.history import history_page
+
+        if commit_url is None and project.repository:
+            commit_url = commit_address(project.repository)
+        html.write_text(history_page(history, commit_url or ""), encoding="utf-8")

@@ -1,0 +1,134 @@
+"""`harness track`: measuring commits or releases against their parents and an anchor, and recording them."""
+
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+
+from harness.comparison.model import Comparison
+from harness.environments.environment import Environment
+from harness.errors import HarnessError
+from harness.flows import lineage, pairs, tracked
+from harness.flows.request import Request
+from harness.flows.tracked import Tracked
+from harness.history.entries import entries_of
+from harness.history.records import Record, load_records, save_record
+from harness.sides.git import find_commit
+from harness.sides.words import repository_of
+from harness.system import cache
+from harness.system.progress import say
+
+_LOOK_BACK = 20  # for a parent that works
+_KEPT_LOG = 2000
+
+
+def track(
+    words: Sequence[str],
+    request: Request,
+    folder: Path,
+    *,
+    anchor_word: str | None = None,
+    catch_up: int = 0,
+    again: bool = False,
+) -> Iterator[tuple[Record, Path]]:
+    """Each record is saved as soon as it is made, so a run that is cut off loses only one."""
+    sides = tracked.expand(words or ["HEAD"], request)
+    package = tracked.point_of(sides[0], request).package
+    records = [record for record in load_records(folder) if record.point.package == package]
+    sides = tracked.unrecorded_before(sides[0], records, catch_up, request) + sides
+    plan = _plan(request)
+    folder.mkdir(parents=True, exist_ok=True)
+    recorder = _Recorder(request, [*(tracked.side_of(record.point) for record in records), *sides], plan)
+    anchor = tracked.parse_tracked(anchor_word, request) if anchor_word else _pinned(records, request)
+    if anchor and tracked.point_of(anchor, request).package != package:
+        raise HarnessError(
+            f"The anchor {anchor.label} is not of the history that is tracked. Choose one that is."
+        )
+
+    done = {
+        record.point.id
+        for record in records
+        if record.complete and record.plan == plan and not again
+        if not (anchor_word and anchor) or record.anchor.id == lineage.identity(anchor)
+    }
+    missing = [side for side in sides if lineage.identity(side) not in done]
+    if len(missing) < len(sides):
+        say(f"{len(sides) - len(missing)} of {len(sides)} are already recorded. --again measures them anew.")
+    for side in missing:
+        record = recorder.record(side, anchor)
+        if not record.failure:
+            anchor = tracked.side_of(record.anchor)
+        yield record, save_record(record, folder)
+        cache.trim()
+
+
+def _plan(request: Request) -> str:
+    config = request.project.config
+    if config.command:
+        return cache.key_of(config.command, sorted(request.filters), request.interpreter())
+    return cache.key_of(sorted(workload.hash for workload in request.workloads()), request.interpreter())
+
+
+def _pinned(records: Sequence[Record], request: Request) -> Tracked | None:
+    """The anchor that was used last."""
+    anchor = next((record.anchor for record in reversed(records) if not record.failure), None)
+    if anchor and not anchor.package and not find_commit(repository_of(request.project, "HEAD"), anchor.id):
+        raise HarnessError(
+            f"The anchor {anchor.label} is not in this clone. Fetch it, or pin another --anchor."
+        )
+    return tracked.side_of(anchor) if anchor else None
+
+
+class _Recorder:
+    def __init__(self, request: Request, known: Sequence[Tracked], plan: str) -> None:
+        self._request = request
+        self._known = known
+        self._plan = plan
+        self._unusable: set[Tracked] = set()
+
+    def record(self, side: Tracked, anchor: Tracked | None) -> Record:
+        """With no anchor yet, the parent becomes it."""
+        request = self._request
+        point = tracked.point_of(side, request)
+        created = datetime.now(UTC).isoformat(timespec="milliseconds")
+        record = Record(point=point, parent=point, anchor=point, plan=self._plan, created=created)
+        head = self._build(side)
+        if head.failure:
+            self._unusable.add(side)
+            record.failure = head.failure[-_KEPT_LOG:]
+            return record
+
+        parent, to_parent = self._against_parent(side, head)
+        anchor = anchor or parent
+        to_anchor = to_parent if anchor == parent else None
+        if to_anchor is None:
+            base = self._build(anchor)
+            if base.failure:
+                raise HarnessError(f"{base.failure}\nThat is the anchor. Pin one that builds with --anchor.")
+            to_anchor = pairs.compare_pair(base, head, request)
+        record.parent, record.anchor = (tracked.point_of(other, request) for other in (parent, anchor))
+        record.entries = entries_of(to_parent, to_anchor)
+        record.machine = to_anchor.run.machine
+        record.complete = not any(
+            row.unreached for found in (to_parent, to_anchor) if found for row in found.rows
+        )
+        if not any(entry.value is not None for entry in record.entries):
+            rows = (to_parent or to_anchor).rows
+            record.failure = next((row.detail for row in rows if row.detail), "No case ran.")[-_KEPT_LOG:]
+        return record
+
+    def _build(self, side: Tracked) -> Environment:
+        return pairs.build(side, self._known[-1], self._request)
+
+    def _against_parent(self, side: Tracked, head: Environment) -> tuple[Tracked, Comparison | None]:
+        """The nearest predecessor that works, so that a change made while all was broken is still seen."""
+        for parent in tracked.predecessors(side, self._known, _LOOK_BACK, self._request):
+            if parent in self._unusable or (base := self._build(parent)).failure:
+                self._unusable.add(parent)
+                continue
+            if pairs.same_code(base, head, self._request):
+                return parent, None
+            comparison = pairs.compare_pair(base, head, self._request)
+            if any(case.outcomes[0].state != "failed" for case in comparison.run.cases):
+                return parent, comparison
+            self._unusable.add(parent)
+        return side, None

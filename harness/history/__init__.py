@@ -1,0 +1,1 @@
+"""Recorded results over many commits or releases, and what they show."""

@@ -1,0 +1,85 @@
+"""From records to a judged history."""
+
+from collections.abc import Sequence
+
+from harness.errors import HarnessError, suggestion
+from harness.history.findings import find_changes
+from harness.history.model import Finding, History, Trend
+from harness.history.records import Record
+from harness.history.series import make_trends, ordered_points
+from harness.runs.model import TIME
+from harness.runs.names import check_filters, matches
+
+_NAMED_SEGMENTS = 3
+
+
+def of_package(records: Sequence[Record], package: str | None) -> tuple[list[Record], list[str]]:
+    """Commits and each package's releases are separate histories. Returns one, and a note on the others."""
+    packages = sorted({record.point.package for record in records})
+    chosen = packages[0] if package is None else package
+    if chosen not in packages:
+        others = suggestion(chosen, filter(None, packages)) if any(packages) else "Leave out --package."
+        raise HarnessError(f"No release of '{chosen}' is recorded. {others}")
+    notes = [
+        f"--package {name} shows that package's releases." for name in packages if name not in ("", chosen)
+    ]
+    return [record for record in records if record.point.package == chosen], notes
+
+
+def analyse(records: Sequence[Record], filters: Sequence[str] = (), metrics: Sequence[str] = ()) -> History:
+    points = ordered_points(records)
+    positions = {point.id: position for position, point in enumerate(points)}
+    trends = _chosen(make_trends(records, points), filters, metrics)
+    for trend in trends:
+        trend.findings = find_changes(trend, points)
+        starts = [segment[0].position for segment in trend.segments[1:]]
+        if starts:
+            labels = ", ".join(points[start].label for start in starts[-_NAMED_SEGMENTS:])
+            trend.notes.append(f"The workload changed {_count(len(starts), 'time')}, last at {labels}.")
+        for finding in trend.findings if trend.latest.entry.own else ():
+            after, at = positions[finding.after.id], positions[finding.at.id]
+            finding.new_workload = any(after < start <= at for start in starts)
+        if (anchor := trend.latest.entry.anchor) and anchor.verdict in ("added", "broken"):
+            trend.notes.append("The anchor cannot run this case, so creep goes unseen. Pin a newer --anchor.")
+    worse = {trend.name for trend in trends if any(map(_is_worse, trend.findings))}
+    trends.sort(key=lambda trend: (trend.name not in worse, trend.name, trend.metric != TIME, trend.metric))
+
+    findings = [finding for trend in trends for finding in trend.findings]
+    findings.sort(key=lambda finding: -positions[finding.at.id])
+    recorded = {record.point.id for record in records}
+    built = {record.point.id for record in records if not record.failure}
+    unbuilt = [point for point in points if point.id in recorded and point.id not in built]
+    noun = "release" if points[0].package else "commit"
+    cases = len({trend.name for trend in trends})
+    headline = f"{_summary(findings)} in {_count(len(recorded), noun)} of {_count(cases, 'case')}."
+    return History(
+        headline=headline, points=points, trends=trends, findings=findings, unbuilt=unbuilt, notes=[]
+    )
+
+
+def _chosen(trends: list[Trend], filters: Sequence[str], metrics: Sequence[str]) -> list[Trend]:
+    if trends:
+        check_filters([name for trend in trends for name in (trend.name, *trend.former_names)], filters)
+    recorded = {trend.metric for trend in trends}
+    for metric in set(metrics) - recorded:
+        raise HarnessError(f"The metric '{metric}' is not recorded. {suggestion(metric, recorded)}")
+    return [
+        trend
+        for trend in trends
+        if (not metrics or trend.metric in metrics)
+        and (not filters or any(matches(name, filters) for name in (trend.name, *trend.former_names)))
+    ]
+
+
+def _is_worse(finding: Finding) -> bool:
+    return finding.verdict != "improved"
+
+
+def _summary(findings: Sequence[Finding]) -> str:
+    worse = sum(map(_is_worse, findings))
+    counts = ((worse, "regression"), (len(findings) - worse, "improvement"))
+    return " and ".join(_count(number, noun) for number, noun in counts if number) or "No change found"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

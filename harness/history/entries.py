@@ -1,0 +1,48 @@
+"""From a point's two comparisons to the entries that are stored."""
+
+from collections.abc import Iterator
+
+from harness.comparison.model import Comparison, Row
+from harness.history.records import Change, Entry
+
+_SAME = Change("unchanged", 1.0, 1.0, 1.0)
+
+
+def entries_of(to_parent: Comparison | None, to_anchor: Comparison) -> list[Entry]:
+    """`to_parent` is None where the parent has the same code."""
+    anchor_rows = dict(_rows(to_anchor))
+    parent_rows = dict(_rows(to_parent)) if to_parent else {}
+    cases = {case.name: case for found in (to_anchor, to_parent) if found for case in found.run.cases}
+    entries = []
+    for key, row in (anchor_rows | parent_rows).items():
+        anchor, case = anchor_rows.get(key), cases[row.name]
+        unmeasured = _SAME if to_parent is None and row.head is not None else None
+        entries.append(
+            Entry(
+                name=row.name,
+                workload=case.hash or case.context.get("benchmarks", ""),
+                own=not case.hash,
+                metric=row.metric,
+                unit=row.unit,
+                better=row.better,
+                threshold=row.threshold,
+                value=_rounded(row.head),
+                parent=_change(parent_rows[key]) if key in parent_rows else unmeasured,
+                anchor=_change(anchor) if anchor else None,
+            )
+        )
+    return sorted(entries, key=lambda entry: entry.name)
+
+
+def _rows(comparison: Comparison) -> Iterator[tuple[tuple[str, str], Row]]:
+    for row in comparison.rows:
+        if not row.unreached and row.verdict != "unsupported":
+            yield (row.name, row.metric), row
+
+
+def _change(row: Row) -> Change:
+    return Change(row.verdict, *map(_rounded, (row.ratio, *(row.interval or (None, None)))))
+
+
+def _rounded(value: float | None) -> float | None:
+    return None if value is None else float(f"{value:.5g}")

@@ -1,0 +1,96 @@
+"""What happened in one series: steps, creep, changed output and failures."""
+
+import glob
+import math
+import shlex
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from harness.history.model import Finding, Sample, Trend
+from harness.history.records import Point
+from harness.history.series import comparable
+from harness.runs.model import OUTPUT
+from harness.stats.trends import drifts, lasting_steps
+
+_ERRORS_IN_INTERVAL = 2 * 2.33  # from end to end
+
+
+def find_changes(trend: Trend, points: Sequence[Point]) -> list[Finding]:
+    findings: list[Finding] = []
+    for number, segment in enumerate(comparable(trend.segments)):
+        findings += _faults(trend, segment, points)
+        findings += _moves(trend, segment, points, from_anchor=number == 0)
+    return findings
+
+
+def _faults(trend: Trend, segment: list[Sample], points: Sequence[Point]) -> Iterator[Finding]:
+    failing = None
+    for sample in segment:
+        verdict = sample.entry.parent.verdict if sample.entry.parent else None
+        # Until a failure is mended, every commit is compared with the same last one that worked.
+        if verdict == "output-changed" or (verdict == "failed" and sample.parent != failing):
+            kind = "output" if trend.metric == OUTPUT else "failure"
+            yield _finding(trend, points[sample.parent], points[sample.position], kind, verdict=verdict)
+        failing = sample.parent if verdict == "failed" else None
+
+
+def _moves(
+    trend: Trend, segment: list[Sample], points: Sequence[Point], from_anchor: bool
+) -> Iterator[Finding]:
+    samples = [sample for sample in segment if sample.entry.value is not None]
+    if not samples:
+        return
+    first = samples[0]
+    # Index 0 is the anchor itself, whose level is known exactly.
+    starts = from_anchor and first.level is not None and first.anchor < first.position
+    positions = [first.anchor, *(sample.position for sample in samples)]
+    levels = np.log([1.0 if starts else math.nan, *(sample.level or math.nan for sample in samples)])
+    widths = [(sample.high or 1.0) / (sample.low or 1.0) for sample in samples]
+    errors = np.log([1.0, *widths]) / _ERRORS_IN_INTERVAL
+    gaps = [index for index, sample in enumerate(samples, 1) if sample.parent != positions[index - 1]]
+    claims = {
+        index: math.log(change.ratio) if change.ratio else math.inf
+        for index, sample in enumerate(samples, 1)
+        if (change := sample.entry.parent) and change.verdict in ("regressed", "improved")
+    }
+    steps = lasting_steps(levels, claims, gaps)
+    for sample in (samples[index - 1] for index in steps):
+        change = sample.entry.parent
+        assert change is not None
+        interval = (change.low, change.high) if change.low and change.high else None
+        ends = points[sample.parent], points[sample.position]
+        yield _finding(trend, *ends, "step", verdict=change.verdict, ratio=change.ratio, interval=interval)
+
+    threshold = math.log1p(trend.threshold or 0.0)
+    for start, stop in pairwise([0, *steps, len(levels)]):
+        known = start + np.flatnonzero(np.isfinite(levels[start:stop]))
+        # Across a gap, no comparison with a parent could have seen the change.
+        for drift in drifts(levels[known], errors[known], threshold, lone_last=stop - 1 in gaps):
+            before, after = known[drift.start], known[drift.stop]
+            worse = (drift.change > 0) == (first.entry.better == "lower")
+            yield _finding(
+                trend,
+                points[positions[before]],
+                points[positions[after]],
+                "step" if after == before + 1 else "creep",
+                verdict="regressed" if worse else "improved",
+                ratio=math.exp(drift.change),
+                # The parent's own comparison saw no step, so no one commit is blamed for it.
+                blame=False,
+            )
+
+
+def _finding(trend: Trend, after: Point, at: Point, kind: Any, blame: bool = True, **figures: Any) -> Finding:
+    exact = blame and (bool(at.package) or at.depth == after.depth + 1)
+    finding = Finding(
+        kind=kind, name=trend.name, metric=trend.metric, after=after, at=at, exact=exact, **figures
+    )
+    if finding.verdict != "improved":
+        explained = kind == "creep" or (kind == "step" and exact and not at.package)
+        verb = "bisect" if not explained else "compare" if trend.latest.entry.own else "explain"
+        ends = [f"{point.package}=={point.id}" if point.package else point.label for point in (after, at)]
+        finding.command = shlex.join(["harness", verb, *ends, "--filter", glob.escape(trend.name)])
+    return finding

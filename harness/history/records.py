@@ -1,0 +1,117 @@
+"""The stored format of history: one immutable JSON file for each run. docs/history.md describes it."""
+
+import hashlib
+import re
+import uuid
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from harness.comparison.model import Verdict
+from harness.errors import HarnessError
+from harness.runs.model import Direction
+from harness.settings.config import Project
+
+FORMAT = 1
+_FILES = "*.record.json"
+_MAX_BYTES = 50_000_000
+
+
+class Point(Struct, frozen=True, omit_defaults=True):
+    """A commit or a release."""
+
+    id: str  # the full hash, or the version
+    package: str = ""  # empty for a commit
+    depth: int = 0  # of a commit: how many first parents lie behind it
+    date: str = ""
+    subject: str = ""
+
+    @property
+    def label(self) -> str:
+        return self.id if self.package else self.id[:10]
+
+
+class Change(Struct, frozen=True, array_like=True, gc=False):
+    """A paired ratio and its 95% interval. They are None for a failure, or for growth from zero."""
+
+    verdict: Verdict
+    ratio: float | None = None
+    low: float | None = None
+    high: float | None = None
+
+
+class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
+    """One case and metric."""
+
+    name: str
+    workload: str  # a hash of what is run, without the name
+    metric: str
+    unit: str = ""
+    better: Direction = "lower"
+    threshold: float | None = None
+    value: float | None = None  # on the machine of this run
+    parent: Change | None = None
+    anchor: Change | None = None
+    own: bool = False  # the project's own benchmark: all of them share one `workload`
+
+
+class Record(Struct, kw_only=True):
+    format: int = FORMAT
+    point: Point
+    parent: Point  # the nearest earlier one that works; the point itself if there is none
+    anchor: Point
+    plan: str  # a hash of the chosen cases
+    complete: bool = True  # False: the budget left cases out
+    failure: str = ""  # why it did not build
+    created: str = ""
+    machine: dict[str, str] = {}
+    entries: list[Entry] = []
+
+
+class _Version(Struct):
+    format: int
+
+
+def results_folder(given: Path | None, project: Project) -> Path:
+    return given or project.folder / "results"
+
+
+def record_files(folder: Path) -> list[Path]:
+    return sorted(folder.glob(_FILES))
+
+
+def save_record(record: Record, folder: Path) -> Path:
+    """The name comes from the content, so two jobs never write different things to one path."""
+    content = msgspec.json.encode(record) + b"\n"
+    label = re.sub(r"[^\w.-]", "_", "-".join(filter(None, (record.point.package, record.point.label))))
+    path = folder / _FILES.replace("*", f"{label}-{hashlib.sha256(content).hexdigest()[:12]}")
+    write_whole(path, content)
+    return path
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        partial.write_bytes(content)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def load_records(folder: Path) -> list[Record]:
+    """In the order in which they were made."""
+    return sorted(map(_load, record_files(folder)), key=lambda record: record.created)
+
+
+def _load(path: Path) -> Record:
+    try:
+        if path.stat().st_size > _MAX_BYTES:
+            raise ValueError(f"it is over the limit of {_MAX_BYTES // 10**6} MB")
+        content = path.read_bytes()
+        if (version := msgspec.json.decode(content, type=_Version).format) != FORMAT:
+            raise HarnessError(f"{path} has format {version}, not {FORMAT}. Upgrade the harness.")
+        return msgspec.json.decode(content, type=Record)
+    except (ValueError, msgspec.MsgspecError, RecursionError) as error:
+        raise HarnessError(f"{path} is damaged: {error}. Restore it, or delete it and track again.") from None

@@ -1,0 +1,114 @@
+"""`harness track` and `harness history` on real repositories."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from simulated_history import simulate
+
+from harness.history.records import load_records, record_files, save_record
+from harness.history.remote import commit_address, sync
+
+OWN = '[command]\nbuild = "sh -n bench.sh"\nrun = "sh bench.sh"\n'
+
+
+def reporting(repo, nanoseconds):
+    """A project whose own benchmark reports a fixed time."""
+    (repo.path / ".git/info/exclude").write_text("results\n")
+    return repo.commit({"harness.toml": OWN, "bench.sh": f"echo BenchmarkEncode 100 {nanoseconds} ns/op"})
+
+
+def test_an_engines_slowdown_is_recorded_and_named(repo, harness, tmp_path):
+    repo.commit_engine()
+    culprit = repo.commit_engine(work=6)
+    (tmp_path / "corpus.txt").write_text("a few short words\n" * 200)
+    options = ["--filter", "gpt2/encode", "--corpus", tmp_path / "corpus.txt", "--threshold", "50%"]
+    assert harness("track", *options).status == 0
+    findings = harness("history", "--metric", "time", "--format", "json").json["findings"]
+    assert [(finding["kind"], finding["at"]["id"], finding["exact"]) for finding in findings] == [
+        ("step", culprit, True)
+    ]
+    assert repo.git("status", "--porcelain") == "?? results/"
+
+
+def test_a_backfill_resumes_keeps_its_anchor_and_looks_past_what_does_not_build(repo, harness):
+    commits = [reporting(repo, value) for value in (1000, 1001, "(", 2000, 2001)]
+    folder = repo.path / "results"
+    harness("track", f"{commits[0]}..{commits[2]}")
+    earlier = {path: path.read_bytes() for path in record_files(folder)}
+
+    result = harness("track", f"{commits[0]}..main")
+
+    assert "2 of 4 are already recorded" in result.err
+    assert {path: path.read_bytes() for path in earlier} == earlier
+    records = load_records(folder)
+    assert [record.point.id for record in records] == commits[1:]
+    assert {record.anchor.id for record in records if not record.failure} == {commits[0]}
+    history = harness("history", "--format", "json").json
+    (step,) = history["findings"]
+    assert (step["after"]["id"], step["at"]["id"], step["exact"]) == (commits[1], commits[3], False)
+    assert [point["id"] for point in history["unbuilt"]] == [commits[2]]
+
+
+def test_creep_that_passes_every_commit_is_reported(repo, harness):
+    commits = [reporting(repo, round(1000 * 1.012**number)) for number in range(5)]
+    harness("track", commits[1])
+    result = harness("track", "--catch-up", "20")
+    assert result.out.count("nothing flagged") == 3
+    assert "time creep +4.9% (the benchmarks changed too)" in harness("history").out
+
+
+def test_a_commit_that_cannot_be_measured_is_no_pass(repo, harness):
+    reporting(repo, "(")
+    result = harness("track")
+    assert (result.status, "not measured" in result.out) == (2, True)
+
+
+def test_jobs_that_sync_at_once_lose_nothing(repo, make_repo, tmp_path):
+    origin = make_repo("origin")
+    repo.git("remote", "add", "origin", str(origin.path))
+    folders = [tmp_path / f"job-{number}" for number in range(4)]
+    paths = [save_record(record, folder) for record, folder in zip(simulate([0] * 4), folders, strict=True)]
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda folder: sync(repo.path, "results", folder, {}), folders))
+    assert sync(repo.path, "results", tmp_path / "reader", {}) == (4, 0)
+    assert [path.name for path in record_files(tmp_path / "reader")] == sorted(path.name for path in paths)
+    assert repo.git("for-each-ref") == ""
+
+
+@pytest.mark.parametrize(
+    ("remote", "address"),
+    [
+        ("git@example.com:acme/engine.git", "https://example.com/acme/engine/commit/"),
+        ("ssh://git@example.com:2222/acme/engine", "https://example.com/acme/engine/commit/"),
+        ("https://user:secret@example.com/acme/engine.git", "https://example.com/acme/engine/commit/"),
+        ("/srv/engine.git", ""),
+    ],
+)
+def test_links_come_from_the_remote_without_its_credentials(repo, remote, address):
+    repo.git("remote", "add", "origin", remote)
+    assert commit_address(repo.path) == address
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (None, "holds no records"),
+        ('{"format": 1, "poi', "is damaged"),
+        (json.dumps({"format": 2}), "Upgrade"),
+    ],
+)
+def test_unusable_records_are_refused(repo, harness, content, message):
+    if content:
+        repo.write({"results/a.record.json": content})
+    result = harness("history")
+    assert (result.status, message in result.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("word", "message"), [(".", "no place in a history"), ("main..main", "holds no commit")]
+)
+def test_what_cannot_be_tracked_is_refused(repo, harness, word, message):
+    repo.commit_engine()
+    result = harness("track", word)
+    assert (result.status, message in result.err) == (2, True)
