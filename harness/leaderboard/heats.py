@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from harness.leaderboard.contest import Contest
 from harness.leaderboard.entrants import Entrant
-from harness.leaderboard.passes import time_passes
+from harness.leaderboard.passes import time_passes, unqueued_seconds
 from harness.rounds import turns
 from harness.rounds.budget import Budget
 from harness.rounds.cores import core_count
@@ -57,7 +57,7 @@ class Heat:
 
     def _race(self, contest: Contest, number: int) -> None:
         workload, metric = contest.workload, contest.timed_metric(self._all_cores)
-        clock = turns.cpu_seconds if metric == CPU else turns.own_seconds
+        clock = turns.cpu_seconds if metric == CPU else unqueued_seconds
         clock = turns.wall_seconds if self._all_cores else clock
         streamed: dict[int, int] = {}
         seconds: dict[int, float] = {}
