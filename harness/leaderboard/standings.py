@@ -8,7 +8,7 @@ from harness.leaderboard.ranks import figure, ratios, shared_ranks
 from harness.runs.model import CPU, MEMORY_UNITS, TIME, Case, Run
 
 # A runtime's housekeeping, such as Go's collector, may overlap a little with its one thread.
-MOST_CORES = 1.4
+MOST_CORES = 1.25
 _TROUBLES: dict[Status, str] = {
     "failed": "failed",
     "unreached": "not measured",
