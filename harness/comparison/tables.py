@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from harness.comparison.estimates import estimates, ratios
 from harness.comparison.table_model import Cell, Change, Column, Geomean, Table
-from harness.readers.units import GO_UNITS
 from harness.runs.model import Run, Series
+from harness.runs.units import GO_UNITS
 from harness.stats.unpaired import CONFIDENCE, Floats, finite_or_none, relative_spreads, u_tests
 
 ALPHA = 0.05

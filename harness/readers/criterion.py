@@ -9,8 +9,8 @@ import msgspec
 
 from harness.readers.recorder import FormatError, Recorder
 from harness.readers.text import load_text
-from harness.readers.units import magnitude, seconds_per
 from harness.runs.model import TIME, Summary
+from harness.runs.units import magnitude, seconds_per
 
 _ESTIMATE = re.compile(r"(time|thrpt): +\[([^\]%]{0,200})\]")
 _PROGRESS = re.compile(r"Benchmarking (.{1,1000}): (?:Warming up|Collecting \d|Analyzing)")

@@ -6,8 +6,8 @@ from typing import Any, Literal
 import msgspec
 
 from harness.readers.recorder import FormatError, Recorder
-from harness.readers.units import SECONDS
 from harness.runs.model import CPU, TIME, TIMING_METRICS, Summary
+from harness.runs.units import SECONDS
 
 _AGGREGATE_SUFFIX = re.compile(r"(.+)_(mean|median|stddev|cv)")
 

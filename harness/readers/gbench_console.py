@@ -4,8 +4,8 @@ import re
 
 from harness.readers.gbench import Line, counter_name, record_lines
 from harness.readers.recorder import FormatError, Recorder
-from harness.readers.units import SECONDS, magnitude
 from harness.runs.model import CPU, TIME
+from harness.runs.units import SECONDS, magnitude
 
 _NUMBER = r"-?\d+(?:\.\d+)?(?:e[-+]?\d+)?"
 _HEADER = re.compile(r"Benchmark\s+Time\s+CPU\s+Iterations(.*)")

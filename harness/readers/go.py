@@ -5,8 +5,8 @@ from collections import deque
 
 from harness.readers.model import Metric
 from harness.readers.recorder import FormatError, Recorder
-from harness.readers.units import GO_UNITS, direction
 from harness.runs.model import TIME
+from harness.runs.units import GO_UNITS, direction
 
 _PREFIX = "Benchmark"
 _MARK = re.compile(r"Benchmark\S{0,1000}[ \t]+\d|/op\b|pkg: |--- FAIL: |FAIL\s+\S+\s+[\[\d]|goroutine \d+ ")

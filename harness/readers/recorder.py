@@ -2,8 +2,8 @@
 
 from harness.readers.model import Benchmark, Context, Failure, Metric, Results
 from harness.readers.text import clean
-from harness.readers.units import direction
 from harness.runs.model import Summary
+from harness.runs.units import direction
 
 _LOG_CHARACTERS = 4000
 

@@ -3,8 +3,8 @@
 from itertools import zip_longest
 
 from harness.comparison.model import Comparison
-from harness.readers.units import GO_UNITS
 from harness.runs.model import Case, Series
+from harness.runs.units import GO_UNITS
 
 
 def render_gobench(comparison: Comparison) -> str:
