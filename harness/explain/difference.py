@@ -14,6 +14,7 @@ _CERTAIN = 3.5  # standard errors: every function gets a try
 _MOST_ALIKE = 0.7
 _NARROWEST = 0.002  # of head's total: a narrower flame cannot be seen
 _DEEPEST = 60
+_ALL, _NOBODY = Function("(all)", ""), Function("", "")
 
 Costs = Mapping[Stack, float]
 
@@ -21,11 +22,12 @@ Costs = Mapping[Stack, float]
 def gains(base: Costs, head: Costs, per_sample: Sequence[float] = (0.0, 0.0)) -> list[Gain]:
     """`per_sample` is the cost of one independent sample on each side, or 0 where nothing is sampled."""
     own = defaultdict[Function, list[float]](lambda: [0.0, 0.0])
-    callers = defaultdict[Function, dict[str, float]](lambda: defaultdict(float))
+    callers = defaultdict[Function, dict[Function, float]](lambda: defaultdict(float))
     for side, costs in enumerate((base, head)):
         for stack, cost in costs.items():
             own[stack[-1]][side] += cost
-            callers[stack[-1]][stack[-2].name if stack[1:] else ""] += cost if side else -cost
+            callers[stack[-1]][stack[-2] if stack[1:] else _NOBODY] += cost if side else -cost
+    _allow_for_inlining(own, callers)
     totals = sum(base.values()), sum(head.values())
     found = []
     for function, (old, new) in own.items():
@@ -41,10 +43,25 @@ def gains(base: Costs, head: Costs, per_sample: Sequence[float] = (0.0, 0.0)) ->
                     gain=new - old,
                     share=(new - old) / totals[0] if totals[0] else None,
                     certain=new - old > _CERTAIN * math.sqrt(variance),
-                    caller=max(callers[function], key=callers[function].__getitem__),
+                    caller=max(callers[function], key=callers[function].__getitem__).name,
                 )
             )
     return sorted(found, key=lambda gain: (not gain.certain, -gain.gain))[:_LISTED]
+
+
+def _allow_for_inlining(
+    own: dict[Function, list[float]], callers: dict[Function, dict[Function, float]]
+) -> None:
+    """Cost that only moved between a caller and a function that one side lacks is not a gain of either."""
+    for function, (old, new) in [(function, tuple(costs)) for function, costs in own.items()]:
+        caller = max(callers[function], key=lambda other: abs(callers[function][other]))
+        if bool(old) == bool(new) or caller not in own:
+            continue
+        lost = own[caller][0] - own[caller][1]
+        moved = min(lost, new) if new else max(lost, -old)
+        if moved / (new - old) >= 0.5:
+            own[function][0] += moved
+            own[caller][0] -= moved
 
 
 def clumping(samples: Sequence[Stack]) -> float:
@@ -61,20 +78,34 @@ def clumping(samples: Sequence[Stack]) -> float:
 
 
 def flame(base: Costs, head: Costs) -> Flame:
-    narrowest = _NARROWEST * sum(head.values())
+    """Head's call paths. Sides are compared by function: one inlined frame changes every path below it."""
+    old, new = _with_callees(base), _with_callees(head)
+    narrowest = _NARROWEST * new[_ALL]
 
-    def grow(function: Function, sides: Sequence[Costs], depth: int) -> Flame:
-        below = defaultdict[Function, list[dict[Stack, float]]](lambda: [{}, {}])
-        for side, costs in enumerate(sides):
-            for stack, cost in costs.items():
-                if depth < min(len(stack), _DEEPEST):
-                    below[stack[depth]][side][stack] = cost
-        wide = [callee for callee in sorted(below) if sum(below[callee][1].values()) > narrowest]
-        old, new = (sum(costs.values()) for costs in sides)
-        children = [grow(callee, below[callee], depth + 1) for callee in wide]
-        return Flame(function=function.name, file=function.file, base=old, head=new, children=children)
+    def grow(function: Function, costs: Costs, depth: int) -> Flame:
+        below = defaultdict[Function, dict[Stack, float]](dict)
+        for stack, cost in costs.items():
+            if depth < min(len(stack), _DEEPEST):
+                below[stack[depth]][stack] = cost
+        wide = [callee for callee in sorted(below) if sum(below[callee].values()) > narrowest]
+        return Flame(
+            function=function.name,
+            file=function.file,
+            cost=sum(costs.values()),
+            base=old[function],
+            head=new[function],
+            children=[grow(callee, below[callee], depth + 1) for callee in wide],
+        )
 
-    return grow(Function("all", ""), (base, head), 0)
+    return grow(_ALL, head, 0)
+
+
+def _with_callees(costs: Costs) -> dict[Function, float]:
+    totals = defaultdict[Function, float](float)
+    for stack, cost in costs.items():
+        for function in {_ALL, *stack}:
+            totals[function] += cost
+    return totals
 
 
 def scaled(weights: Counter[Stack], factor: float) -> Costs:

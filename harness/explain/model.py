@@ -27,10 +27,11 @@ class Gain(Struct, kw_only=True):
 
 
 class Flame(Struct, kw_only=True):
-    """A call path, with all that it calls."""
+    """A call path of head's. Costs include callees."""
 
     function: str
     file: str
+    cost: float  # on this path; `base` and `head` are the function's over all paths
     base: float
     head: float
     children: list["Flame"]

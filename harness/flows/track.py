@@ -107,7 +107,7 @@ class _Recorder:
             to_anchor = pairs.compare_pair(base, head, request)
         record.parent, record.anchor = (tracked.point_of(other, request) for other in (parent, anchor))
         record.entries = entries_of(to_parent, to_anchor)
-        record.machine = to_anchor.run.machine
+        record.machine, record.options = to_anchor.run.machine, to_anchor.run.options
         record.complete = not any(
             row.unreached for found in (to_parent, to_anchor) if found for row in found.rows
         )

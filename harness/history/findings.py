@@ -92,5 +92,6 @@ def _finding(trend: Trend, after: Point, at: Point, kind: Any, blame: bool = Tru
         explained = kind == "creep" or (kind == "step" and exact and not at.package)
         verb = "bisect" if not explained else "compare" if trend.latest.entry.own else "explain"
         ends = [f"{point.package}=={point.id}" if point.package else point.label for point in (after, at)]
-        finding.command = shlex.join(["harness", verb, *ends, "--filter", glob.escape(trend.name)])
+        selection = ["--filter", glob.escape(trend.name), *trend.latest.options]
+        finding.command = shlex.join(["harness", verb, *ends, *selection])
     return finding

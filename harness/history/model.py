@@ -15,6 +15,7 @@ class Sample(Struct, gc=False):
     parent: int
     anchor: int
     entry: Entry
+    options: list[str]
     # Against the first anchor of the segment, or None if that cannot be known.
     level: float | None = None
     low: float | None = None

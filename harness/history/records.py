@@ -65,6 +65,7 @@ class Record(Struct, kw_only=True):
     complete: bool = True  # False: the budget left cases out
     failure: str = ""  # why it did not build
     created: str = ""
+    options: list[str] = []  # the command-line words, besides sides and filters, that repeat a case
     machine: dict[str, str] = {}
     entries: list[Entry] = []
 

@@ -47,7 +47,7 @@ def make_trends(records: Sequence[Record], points: Sequence[Point]) -> list[Tren
         for entry in record.entries:
             segment = series[names[entry.name, entry.workload], entry.metric][entry.workload]
             if entry.value is not None or position not in segment or segment[position].entry.value is None:
-                segment[position] = Sample(position, parent, anchor, entry)
+                segment[position] = Sample(position, parent, anchor, entry, record.options)
 
     trends = []
     for (name, metric), by_workload in series.items():

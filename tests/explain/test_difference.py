@@ -56,7 +56,20 @@ def test_a_gain_names_the_caller_that_brought_it_and_flames_add_up():
     assert (gain.function, gain.caller, gain.share) == ("shared", "new", 0.2)
     (main,) = flame(base, head).children
     assert (main.base, main.head) == (10, 12)
-    assert [(child.function, child.base, child.head) for child in main.children] == [
+    assert [(child.function, child.base, child.cost) for child in main.children] == [
         ("new", 0, 2),
         ("old", 9, 9),
     ]
+
+
+def test_a_frame_that_is_no_longer_inlined_does_not_colour_its_callees():
+    wrapper, work = Function("wrapper", ""), Function("work", "")
+    leaf = flame({(MAIN, work): 5.0}, {(MAIN, wrapper, work): 5.0}).children[0].children[0].children[0]
+    assert (leaf.function, leaf.base, leaf.head) == ("work", 5, 5)
+
+
+def test_cost_that_inlining_moved_is_no_gain():
+    build, slower = Function("build", ""), Function("slower", "")
+    inlined, apart = {(MAIN,): 50.0}, {(MAIN,): 4.0, (MAIN, build): 46.0}
+    for base, head in ((inlined, apart), (apart, inlined)):
+        assert [gain.function for gain in gains(base, head | {(slower,): 5.0})] == ["slower"]

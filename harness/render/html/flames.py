@@ -1,5 +1,6 @@
 """Lays out a differential flame graph for `reports/comparison/profiles.html`."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -12,6 +13,7 @@ from harness.render.html.report import render_html
 @dataclass(frozen=True)
 class Box:
     flame: Flame
+    label: str
     depth: int
     left: float  # this and `width` are fractions of head's total
     width: float
@@ -25,7 +27,12 @@ def explanation_page(comparison: Comparison, profiles: Sequence[Profile]) -> str
 
 def _boxes(flame: Flame, total: float, depth: int = 0, left: float = 0.0) -> Iterator[Box]:
     heat = (flame.head - flame.base) / (max(flame.head, flame.base) or 1.0)
-    yield Box(flame, depth, left, flame.head / total, heat)
+    yield Box(flame, _label(flame.function), depth, left, flame.cost / total, heat)
     for child in flame.children:
         yield from _boxes(child, total, depth + 1, left)
-        left += child.head / total
+        left += child.cost / total
+
+
+def _label(name: str) -> str:
+    """The end of a native name, which is the part that tells it from its neighbours."""
+    return "::".join(re.sub(r" as [^<>]*>", "", name).split("::")[-2:]).lstrip("<&") if "::" in name else name
