@@ -46,11 +46,10 @@ def entries_of(
                 case.series = _series(survey, name, case.name, thresholds, metrics)
     if not filters:
         return entries
-    # A crash may have hidden the benchmarks that were asked for.
-    crashes = [entry for entry in entries if entry.name == WHOLE_RUN]
-    if not crashes:
+    # A crash that no benchmark accounts for may belong to, or have hidden, one that was asked for.
+    if all(entry.name != WHOLE_RUN for entry in entries):
         check_filters([entry.case.name for entry in entries], filters)
-    return [entry for entry in entries if matches(entry.case.name, filters)] or crashes
+    return [entry for entry in entries if matches(entry.case.name, filters) or entry.name == WHOLE_RUN]
 
 
 def _series(

@@ -88,14 +88,16 @@ class Program:
     def _take(self, results: list[Results], reading: Reading) -> None:
         benchmarks = [benchmark for part in results for benchmark in part.benchmarks]
         scopes = [found.context.get("pkg") or found.context.get("target", "") for found in benchmarks]
-        names = [self.tool.case_name(self._launch, found.name) for found in benchmarks]
+        from_go = any("goos" in found.context for found in benchmarks)
+        names = self.tool.case_names(self._launch, [found.name for found in benchmarks], from_go)
         counts = Counter(name for name, _ in set(zip(names, scopes, strict=True)))
         for name, scope, benchmark in zip(names, scopes, benchmarks, strict=True):
             reading.found[f"{name} [{scope}]" if counts[name] > 1 else name] = benchmark.metrics
         for failure in (failure for part in results for failure in part.failures):
             # A program that exits cleanly may still print a panic that it caught, which names no benchmark.
             if failure.name:
-                reading.failed[self.tool.case_name(self._launch, failure.name)] = failure.log
+                (name,) = self.tool.case_names(self._launch, [failure.name], from_go)
+                reading.failed[name] = failure.log
             if failure.name or type(self.tool) is Tool:
                 reading.failure = reading.failure or failure.log
 

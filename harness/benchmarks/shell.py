@@ -6,6 +6,7 @@ from pathlib import PurePath
 
 _QUOTED = re.compile(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*\"""", re.S)
 _OPERATOR = re.compile(r"[;|&<>()`#\n]")
+_CHANGE_OF_FOLDER = re.compile(r"^\s*cd [^;|&\n]+&&")
 _ASSIGNMENT = re.compile(r"\w+=")
 
 
@@ -20,6 +21,7 @@ def takes_arguments(command: str) -> bool:
 
 def sole_program(command: str) -> list[str]:
     """The name and arguments of a command that runs one program and nothing else; otherwise empty."""
+    command = _CHANGE_OF_FOLDER.sub("", command)
     try:
         words = [] if _operators(command) else shlex.split(command)
     except ValueError:

@@ -35,7 +35,11 @@ def survey(label: str, programs: Sequence[Program | None], budget: Budget) -> Su
     for program in programs:
         # Base shows how long head may take before it counts as hung.
         expected = next((side.seconds for side in readings if side.found and not side.failure), None)
-        readings.append(program.run(None, budget, expected) if program else Reading())
+        reading = program.run(None, budget, expected) if program else Reading()
+        # Base's failure excuses head, so it gets a second try: here, or later a benchmark at a time.
+        if program and reading.failure and not readings and not program.tool.selects:
+            reading = program.run(None, budget, expected)
+        readings.append(reading)
     result = Survey(label, programs, readings)
     failing = [pair for pair in zip(programs, readings, strict=True) if pair[1].failure]
     known = list(dict.fromkeys(name for side in readings for name in side.found))

@@ -2,17 +2,18 @@
 
 import random
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 
 from msgspec import Struct
 
 from harness.benchmarks.cores import ALL_CORES, one_core
 from harness.benchmarks.program import Reading, value_of
 from harness.benchmarks.survey import Survey
-from harness.rounds.budget import Budget
+from harness.rounds.budget import Budget, OutOfTime
 from harness.rounds.ledger import Ledger, Standing
 from harness.runs.model import TIME, Outcome
 
+_BASE_TRIES, _BASE_TRIES_SHARE = 30, 0.1  # the most runs, and the most of the budget
 _NO_RESULT = "It gave a result in the first run, and none in a later one."
 
 
@@ -24,11 +25,11 @@ class Method(Struct, frozen=True, kw_only=True):
     pinned: bool
     seconds: float  # for one side
 
-    def run(self, names: list[str], budget: Budget, first: int = 0) -> list[Reading]:
+    def run(self, names: list[str], budget: Budget, order: Sequence[int] = (0, 1)) -> list[Reading]:
         seed = random.randrange(10**8, 10**9)
         readings = [Reading(), Reading()]
         with one_core() if self.pinned else nullcontext():
-            for side in (first, 1 - first):
+            for side in order:
                 program = self.survey.programs[side]
                 assert program is not None
                 readings[side] = program.run(names if self.selects else None, budget, self.seconds, seed)
@@ -56,7 +57,7 @@ class BenchmarkTask:
         self.budget = budget
         self._method = method
         self._ledgers = self._undecided = ledgers
-        self._base_failed_before = False
+        self._base_failures: dict[str, Outcome] = {}
 
     def _metrics(self, ledger: Ledger) -> dict[str, str]:
         """Those of the case that this task measures, each with the tool's name for it."""
@@ -74,7 +75,7 @@ class BenchmarkTask:
         names = [name for name, ledger in self._undecided.items() if ledger.healthy]
         if not names:
             return
-        readings = self._method.run(names, self.budget, first=number % 2)
+        readings = self._method.run(names, self.budget, order=(number % 2, 1 - number % 2))
         self._blame(names, readings)
         for name in names:
             sides = [reading.found.get(name, {}) for reading in readings]
@@ -85,16 +86,26 @@ class BenchmarkTask:
             }
             self._ledgers[name].record(number, values)
 
+    def _failures(self, names: list[str], side: int, reading: Reading) -> dict[str, Outcome]:
+        failed = Outcome("failed", reading.failure or f"{_NO_RESULT}\n{reading.log}")
+        return dict.fromkeys(self._method.culprits(names, side, reading), failed)
+
     def _blame(self, names: list[str], readings: Sequence[Reading]) -> None:
-        base, head = (self._method.culprits(names, side, readings[side]) for side in range(2))
-        # Base's failure excuses head from the comparison, so it must be more than an accident.
-        if base and not self._base_failed_before:
-            self._base_failed_before = True
-            base, head = [], [name for name in head if name not in base]
-        for name in {*base, *head}:
-            self._ledgers[name].case.outcomes = [
-                Outcome("failed", side.failure or f"{_NO_RESULT}\n{side.log}")
-                if name in blamed
-                else Outcome()
-                for side, blamed in zip(readings, (base, head), strict=True)
-            ]
+        base, head = (self._failures(names, side, readings[side]) for side in range(2))
+        # Base's failure excuses head from the comparison, so it must be more than one accident.
+        repeated = base.keys() & self._base_failures.keys()
+        self._base_failures |= base
+        self._try_base([name for name in head if name not in self._base_failures])
+        for name in {*repeated, *head}:
+            outcomes = [self._base_failures.get(name, Outcome()), head.get(name, Outcome())]
+            self._ledgers[name].case.outcomes = outcomes
+
+    def _try_base(self, names: list[str]) -> None:
+        """A benchmark that fails now and then, as one with random input may, is often not head's fault."""
+        seconds = _BASE_TRIES_SHARE * self.budget.seconds
+        with suppress(OutOfTime):
+            for _ in range(min(_BASE_TRIES, int(seconds / self._method.seconds))):
+                if names := [name for name in names if name not in self._base_failures]:
+                    self._base_failures |= self._failures(
+                        names, 0, self._method.run(names, self.budget, [0])[0]
+                    )

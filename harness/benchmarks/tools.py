@@ -60,7 +60,11 @@ class Tool:
     def listed(self, output: str) -> list[str]:
         return re.findall(r"^(.+): bench(?:mark)?$", output, re.M)
 
-    def case_name(self, launch: Launch, printed: str) -> str:
+    def case_names(self, launch: Launch, printed: list[str], from_go: bool) -> list[str]:
+        """Without Go's number of processors, so that a case has one name on any number of cores."""
+        suffix = f"-{launch.variables.get('GOMAXPROCS') or usable_cores()}"
+        if from_go and suffix != "-1" and all(name.endswith(suffix) for name in printed):
+            return [name.removesuffix(suffix) for name in printed]
         return printed
 
 
@@ -85,10 +89,12 @@ class GoTest(Tool):
     def listed(self, output: str) -> list[str]:
         return re.findall(r"^Benchmark(\w+)$", output, re.M)
 
-    def case_name(self, launch: Launch, printed: str) -> str:
-        """Without the number of processors, so that a case has one name on every machine."""
+    def case_names(self, launch: Launch, printed: list[str], from_go: bool) -> list[str]:
         single = (launch.variables.get("GOMAXPROCS") or str(usable_cores())) == "1"
-        return printed if single or self._sets_processors(launch) else _PROCESSORS.sub("", printed)
+        if single or self._sets_processors(launch):
+            return printed
+        # In a container, Go may count fewer processors than the system shows.
+        return [_PROCESSORS.sub("", name) for name in printed]
 
     def _sets_processors(self, launch: Launch) -> bool:
         return bool(re.search(r"-test\.cpu\b|GOMAXPROCS=", " ".join(launch.words)))

@@ -14,6 +14,9 @@ def proposals(sources: Sources) -> Iterator[Proposal]:
         files = [file for file in sources.named("*.go", folder) if not any(map(file.is_relative_to, inner))]
         tests = (file for file in files if file.name.endswith("_test.go"))
         has_benchmarks = any(sources.holds(file, r"^func Benchmark") for file in tests)
+        build = _native_build(sources, folder, files)
+        # Rust's static libraries need libm, which a module written on macOS may not name.
+        links_rust = build and any(sources.named("Cargo.toml", folder))
         yield Proposal(
             kind="go",
             about="a Go module",
@@ -22,7 +25,8 @@ def proposals(sources: Sources) -> Iterator[Proposal]:
             remark=SHORT_RUNS,
             settings={
                 "dir": str(folder),
-                "build": _native_build(sources, folder, files),
+                "build": build,
+                "env": {"CGO_LDFLAGS": "-O2 -g -lm"} if links_rust else {},
                 "run": f"go test -vet=off -run='^$' -bench=. -benchmem -benchtime={GO_BENCHTIME} ./...",
             },
             lacking="" if has_benchmarks else "Write a benchmark: no _test.go file has a `func Benchmark`.",

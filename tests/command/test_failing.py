@@ -17,7 +17,7 @@ TIMES = {"Encode": 100, "Decode": 200}
 def test_head_alone_fails(scripted, compare, fault):
     scripted.commit("base", TIMES)
     scripted.commit("head", TIMES, fault)
-    result = compare()
+    result = compare("--filter", "Encode")
     assert (result.status, result.json["verdict"]) == (1, "failed")
     assert "boom" in result.out
 
@@ -36,10 +36,17 @@ def test_head_hangs(scripted, compare):
     assert result.status == 1 and "Stopped after" in result.out
 
 
-def test_one_accident_in_base_does_not_excuse_head(scripted, compare, verdicts):
-    scripted.commit("base", TIMES, "if calls == 4: sys.exit('boom')")
+@pytest.mark.parametrize("call", [1, 4])
+def test_one_accident_in_base_does_not_excuse_head(scripted, compare, verdicts, call):
+    scripted.commit("base", TIMES, f"if calls == {call}: sys.exit('boom')")
     scripted.commit("head", TIMES | {"Decode": 300})
     assert verdicts(compare()) == {"Encode": "unchanged", "Decode": "regressed"}
+
+
+def test_a_benchmark_that_fails_now_and_then_on_both_sides_is_broken(scripted, compare, verdicts):
+    scripted.commit("base", TIMES, "if calls == 9: del times['Decode']")
+    scripted.commit("head", TIMES, "if calls == 3: del times['Decode']")
+    assert verdicts(compare()) == {"Encode": "unchanged", "Decode": "broken"}
 
 
 def test_no_results_is_no_pass(scripted, compare):

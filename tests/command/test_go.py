@@ -81,6 +81,13 @@ def test_lost_parallelism_shows(repo, compare):
     )
 
 
+def test_a_script_that_runs_go(repo, compare, verdicts):
+    script = {"harness.toml": '[command]\nrun = "sh b.sh"', "b.sh": "go test -bench=. -benchtime=1x"}
+    repo.commit(MODULE | script | {"a_test.go": source(A="takes(b, 100)")})
+    repo.commit({"a_test.go": source(A="takes(b, 1000)")})
+    assert verdicts(compare()) == {"A": "regressed"}
+
+
 def test_head_does_not_compile(repo, compare):
     repo.commit(MODULE | {"harness.toml": DRIVEN, "a_test.go": source(A="takes(b, 1)")})
     repo.commit({"a_test.go": source(A="missing()")})

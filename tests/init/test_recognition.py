@@ -1,0 +1,117 @@
+"""What `harness init` writes."""
+
+import tomllib
+
+import pytest
+import yaml
+
+GO = {"go.mod": "module x\n", "x_test.go": "package x\nfunc BenchmarkX(b *testing.B) {}\n"}
+PYTHON = {"pyproject.toml": '[project]\nname = "mytok"\nversion = "1"\n'}
+BENCH = '[[bench]]\nname = "b"\nharness = false\n'
+
+
+def under(folder, files):
+    return {f"{folder}/{name}": text for name, text in files.items()}
+
+
+def crate(name, criterion='"0.5"', more=""):
+    manifest = f'[package]\nname = "{name}"\n[dev-dependencies]\ncriterion = {criterion}\n{BENCH}{more}'
+    return {"Cargo.toml": manifest, "benches/b.rs": "use criterion::*;"}
+
+
+@pytest.fixture
+def init(repo, harness):
+    def run(files, *options):
+        repo.commit(files)
+        result = harness("init", *options)
+        assert result.status == 0, result.err
+        return tomllib.loads((repo.path / "harness.toml").read_text()), result.out
+
+    return run
+
+
+def test_a_project_in_a_subfolder(init):
+    config, out = init(under("my tök", GO) | under("vendor/a", GO) | {"scripts/release.py": ""})
+    assert config["command"]["dir"] == "my tök"
+    assert "Left out" not in out
+
+
+def test_benchmarks_that_exist_come_before_an_adapter_to_complete(init):
+    config, _ = init(PYTHON | crate("tok"))
+    assert "--measurement-time=0.02" in config["command"]["run"]
+
+
+def test_kind_chooses(init, repo):
+    config, out = init(PYTHON | crate("tok"), "--kind", "python")
+    assert config == {"engine": {"adapter": "bench/adapter.py", "install": "."}}
+    assert "def load(path)" in (repo.path / "bench/adapter.py").read_text() and "Complete load()" in out
+
+
+def test_a_known_engine_needs_no_adapter(init):
+    package = {"pyproject.toml": '[project]\nname = "tokenizers"\n'}
+    config, out = init(under("bindings/python", package) | under("core", crate("core")))
+    assert config == {"engine": {"name": "tokenizers", "install": "bindings/python"}}
+    assert "Left out a Cargo project in core/" in out
+
+
+def test_a_workspace_runs_the_members_that_have_benchmarks(init):
+    root = '[workspace]\nmembers = ["crates/*"]\n[workspace.dependencies]\ncriterion = { version = "0.3" }\n'
+    member = crate("a", "{ workspace = true }", 'required-features = ["fast"]')
+    config, _ = init(
+        {"Cargo.toml": root, "crates/b/Cargo.toml": '[package]\nname = "b"'} | under("crates/a", member)
+    )
+    assert config["command"]["build"] == "cargo bench -p a --features=a/fast --bench '*' --no-run"
+    assert "--measurement-time=1 " in config["command"]["run"]
+
+
+def test_other_targets_are_not_given_criterions_flags(init):
+    config, _ = init(crate("tok") | {"benches/old.rs": "#[bench]\nfn old() {}"})
+    assert config["command"]["run"] == "cargo bench"
+
+
+def test_a_library_that_cgo_links_is_built(init):
+    config, _ = init(GO | {"x.go": "/*\n#cgo LDFLAGS: libx.a\n*/", "Makefile": "build:\n\tcargo build"})
+    assert config["command"]["build"] == "make build"
+
+
+def test_a_project_without_benchmarks_is_told_so(init):
+    assert "Write a benchmark" in init({"go.mod": "module x\n"})[1]
+
+
+def test_nothing_is_overwritten(init, repo):
+    mine = {"harness.toml": "paths = []\n", ".github/workflows/harness.yml": "mine"}
+    _, out = init(PYTHON | mine)
+    assert repo.git("status", "--porcelain") == "?? .github/workflows/harness-comment.yml"
+    assert "Kept harness.toml" in out and "Wrote .github/workflows/harness-comment.yml" in out
+
+
+def test_run_in_a_subfolder_the_workflow_goes_there(repo, harness):
+    repo.commit(under("tok", GO))
+    repo.git("branch", "-m", "trunk")
+    assert harness("init", "--action", "me/harness@abc", cwd=repo.path / "tok").status == 0
+    assert (repo.path / "tok/harness.toml").exists()
+    workflow = yaml.safe_load((repo.path / ".github/workflows/harness.yml").read_text())
+    assert workflow[True]["push"]["branches"] == ["trunk"]  # YAML reads the key `on` as true
+    assert workflow["jobs"]["compare"]["steps"][-1] == {
+        "uses": "me/harness/.github/actions/compare@abc",
+        "with": {"working-directory": "tok"},
+    }
+
+
+@pytest.mark.parametrize(
+    ("files", "options", "cause"),
+    [
+        ({"main.c": ""}, [], "no Python, Cargo or Go project"),
+        ({"Cargo.toml": "[package"}, [], "not valid TOML"),
+        (GO, ["--action", "nowhere"], "does not say where"),
+    ],
+)
+def test_an_error_leaves_no_files(repo, harness, files, options, cause):
+    repo.commit(files)
+    result = harness("init", *options)
+    assert result.status == 2 and cause in result.err
+    assert repo.git("status", "--porcelain") == ""
+
+
+def test_outside_a_repository(harness, tmp_path):
+    assert "git init" in harness("init", cwd=tmp_path).err
