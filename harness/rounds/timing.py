@@ -57,7 +57,7 @@ class TimingTask:
                 trial.check_outputs(team, tokens)
             warm_up = team.ask_all(turns.run_request(0, workload.count))
             expected = team.elapsed
-            seconds = max(map(turns.wall_seconds if self.exclusive else turns.own_seconds, warm_up))
+            seconds = list(map(turns.wall_seconds if self.exclusive else turns.own_seconds, warm_up))
             schedule = turns.warm_schedule(workload.count, seconds, self.exclusive)
             schedule = self._schedules.setdefault(trial, schedule)
         else:

@@ -1,6 +1,7 @@
 """How a case's input is cut, and how a pair shares the core while running it."""
 
 import math
+from collections.abc import Sequence
 from itertools import pairwise
 
 from msgspec import Struct
@@ -14,6 +15,8 @@ _ROUND_SECONDS = 0.04  # for each side
 # On all cores a turn must outlast waking the threads, and the noise does not cancel as well.
 _WALL_SLICE_SECONDS = 0.004
 _WALL_ROUND_SECONDS = 0.06
+_LONGEST_STRETCHING = 5
+_LONGEST_TURN_SECONDS = 0.2
 _UNCUTTABLE_SECONDS = 0.006
 _COLD_SLICES = 32
 
@@ -38,15 +41,18 @@ def cold_schedule(items: int, wall: bool) -> Schedule:
     )
 
 
-def warm_schedule(items: int, seconds: float, wall: bool) -> Schedule:
-    """`seconds` is what one pass took the slower side."""
+def warm_schedule(items: int, pass_seconds: Sequence[float], wall: bool) -> Schedule:
+    """`pass_seconds` is what one pass took each side."""
     turn, total = (_WALL_SLICE_SECONDS, _WALL_ROUND_SECONDS) if wall else (_SLICE_SECONDS, _ROUND_SECONDS)
-    seconds = max(seconds, 1e-6)
-    slices = cut(items, round(seconds / turn)) if seconds >= 1.5 * turn else [(0, items)]
-    repeat = max(1, round(turn / seconds))
-    passes = max(1, round(total / (seconds * repeat)))
-    together = seconds / items > _UNCUTTABLE_SECONDS and not wall and bool(pinnable_cores())
-    if not together and passes * len(slices) % 2 and seconds < 1:
+    fast, slow = (max(choose(pass_seconds), 1e-6) for choose in (min, max))
+    # A turn starts on cold caches, which would weigh most on a much faster side. So turns are sized for
+    # that side, and grow with the gap, where cancelling noise matters less.
+    turn = min(turn * min(slow / fast, _LONGEST_STRETCHING), _LONGEST_TURN_SECONDS * fast / slow)
+    slices = cut(items, round(fast / turn)) if fast >= 1.5 * turn else [(0, items)]
+    repeat = max(1, round(turn / fast))
+    passes = max(1, round(total / (slow * repeat)))
+    together = fast / items > max(turn, _UNCUTTABLE_SECONDS) and not wall and bool(pinnable_cores())
+    if not together and passes * len(slices) % 2 and slow < 1:
         passes += 1
     return Schedule(slices, passes, repeat, together)
 
