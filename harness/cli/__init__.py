@@ -1,6 +1,7 @@
 """The command line. Each command is a module that imports only click until it runs."""
 
 import errno
+import gc
 import importlib
 import os
 import signal
@@ -42,7 +43,9 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
-    sys.exit(_run())
+    status = _run()
+    gc.freeze()  # collecting the libraries on the way out would take a tenth of a second
+    sys.exit(status)
 
 
 def _run() -> int:

@@ -15,6 +15,7 @@ from harness.system.progress import bar
 
 # The end of the budget is kept for suspects, so that one raised by the last look can still be settled.
 _SUSPECT_SHARE = 0.08
+_BRIEF_SECONDS = 3.0
 
 
 class Task(Protocol):
@@ -46,12 +47,15 @@ def run_tasks(tasks: Sequence[Task], budget: Budget, meanwhile: Callable[[], Non
         def run_wave(wave: list[Task], executor: Executor) -> None:
             # The longest go first, so that the lanes end together.
             wave.sort(key=lambda task: -task.cost)
-            jobs = [executor.submit(run_round, t, rounds[t] + step) for t in wave for step in range(t.step)]
+            counts = _round_counts(wave, rounds)
+            jobs = [
+                executor.submit(run_round, t, rounds[t] + step) for t in wave for step in range(counts[t])
+            ]
             while jobs and chores:
                 chores.pop()()
             for job in jobs:
                 job.result()
-            rounds.update((task, rounds[task] + task.step) for task in wave)
+            rounds.update((task, rounds[task] + counts[task]) for task in wave)
 
         try:
             while budget.left() > 0:
@@ -68,6 +72,17 @@ def run_tasks(tasks: Sequence[Task], budget: Budget, meanwhile: Callable[[], Non
             raise
     while chores:
         chores.pop()()
+
+
+def _round_counts(wave: list[Task], rounds: dict[Task, int]) -> dict[Task, int]:
+    """A brief first wave runs all the rounds that a verdict needs, so that no lane stands idle in between."""
+    brief = sum(task.step * task.cost for task in wave) < _BRIEF_SECONDS
+    return {
+        task: TIMING.min_rounds
+        if brief and task.step == 2 and not (task.exclusive or rounds[task])
+        else task.step
+        for task in wave
+    }
 
 
 def _next_wave(standings: dict[Task, list[Standing]], rounds: dict[Task, int], budget: Budget) -> list[Task]:

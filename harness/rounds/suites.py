@@ -86,7 +86,7 @@ def measure_suites(
                 )
     if set(metrics) & set(MEMORY_METRICS):
         libraries = [environment.memray() for environment in environments]
-        tasks += [MemoryTask(trial, bench, estimated_cost(trial.workload), libraries) for trial in trials]
+        tasks += [MemoryTask(t, bench, 2 * estimated_cost(t.workload), libraries) for t in trials]
     if metrics == ALL_METRICS:
         tasks += [LocatingTask(trial, bench, estimated_cost(trial.workload)) for trial in trials]
     run_tasks(tasks, budget, meanwhile)

@@ -11,7 +11,7 @@ from harness.rounds.team import Team
 from harness.rounds.worker import Reply
 
 _SLICE_SECONDS = 0.002
-_ROUND_SECONDS = 0.04  # for each side
+_ROUND_SECONDS = 0.08  # for each side
 # On all cores a turn must outlast waking the threads, and the noise does not cancel as well.
 _WALL_SLICE_SECONDS = 0.004
 _WALL_ROUND_SECONDS = 0.06

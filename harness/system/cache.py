@@ -4,6 +4,7 @@ import fcntl
 import hashlib
 import os
 import shutil
+import threading
 import time
 import zlib
 from collections.abc import Callable, Iterator
@@ -24,6 +25,7 @@ _SEAL = ".seal"
 # Running an engine rewrites these.
 _VOLATILE = {"__pycache__", "target"}
 _Seal = dict[str, tuple[int, int, int]]  # path -> size, modification time, checksum
+_grown = threading.Event()
 
 
 def root() -> Path:
@@ -54,6 +56,7 @@ def entry(area: str, key: str, fill: Callable[[Path], object]) -> Path:
     """A folder that `fill` has filled. It is built in place, because virtual environments cannot move."""
     with locked(area, key) as folder:
         if not _intact(folder):
+            _grown.set()
             shutil.rmtree(folder, ignore_errors=True)
             folder.mkdir()
             try:
@@ -84,6 +87,8 @@ def limit() -> int:
 
 def trim() -> None:
     """Remove the least recently used entries until the cache fits. Stored runs are never removed."""
+    if not _grown.is_set():
+        return  # measuring the cache takes a while
     entries = [path for area in REBUILDABLE for path in (root() / area).glob("*/")]
     idle = sorted(entries, key=_last_used)
     if not idle or time.time() - _last_used(idle[0]) < _IN_USE_SECONDS:
