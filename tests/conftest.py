@@ -1,15 +1,20 @@
 """Real git repositories, and the real command."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+import platformdirs
 import pytest
 from playwright.sync_api import sync_playwright
 from small_engine import ADAPTER, CONFIG
+
+# Downloads are kept between test runs, but apart from the user's own runs.
+os.environ.setdefault("HARNESS_CACHE", str(platformdirs.user_cache_path("harness-tests")))
 
 
 class Repo:
