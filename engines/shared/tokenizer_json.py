@@ -27,5 +27,5 @@ def steps(component: Component | None) -> list[Component]:
         return []
     if component["type"] != "Sequence":
         return [component]
-    parts = component.get("normalizers", component.get("pretokenizers", ()))
+    parts = component.get("normalizers") or component.get("pretokenizers") or ()
     return [step for part in parts for step in steps(part)]
