@@ -26,6 +26,7 @@ def carried(tree: Path, store: Path, *, output: bool) -> Iterator[None]:
     lent = [crate / name for crate in crates(tree) for name in names if not (tree / crate / name).exists()]
     for path in lent:
         _copy(store / path, tree / path)
+        _remove_products(tree / path)
     yield
     for path in lent:
         partial = store / f"{path}.partial"
@@ -33,6 +34,14 @@ def carried(tree: Path, store: Path, *, output: bool) -> Iterator[None]:
         if _copy(tree / path, partial):
             shutil.rmtree(store / path, ignore_errors=True)
             partial.replace(store / path)
+
+
+def _remove_products(target: Path) -> None:
+    """Cargo puts back those that this revision makes. Any other would be another revision's program."""
+    for profile in (found.parent for pattern in ("*/deps", "*/*/deps") for found in target.glob(pattern)):
+        for product in (*profile.iterdir(), *profile.glob("examples/*")):
+            if product.is_file():
+                product.unlink()
 
 
 def _copy(source: Path, target: Path) -> bool:

@@ -60,7 +60,7 @@ class Environment(Struct, frozen=True, kw_only=True):
             return ["sh", "-c", recipe.worker]
         adapter = self.path(recipe.adapter)
         script = [self.venv / "bin" / "python", "-s", PACKAGE / "worker" / "start.py", adapter]
-        return [*map(str, [*script, *self.import_paths, *map(self.path, recipe.imports), adapter.parent])]
+        return [*map(str, [*script, *self.import_paths, *map(self.path, recipe.imports)])]
 
     def memray(self) -> str:
         """A folder with memray for this interpreter, kept apart from the engine's own packages."""

@@ -37,12 +37,24 @@ def with_local_dependencies(tree: Path, folders: list[Path]) -> list[Path]:
     found = list(folders)
     for folder in found:
         for name, source in pyproject(folder).get("tool", {}).get("uv", {}).get("sources", {}).items():
-            if isinstance(source, dict) and ("path" in source or "workspace" in source):
-                for file in tree.rglob("pyproject.toml"):
-                    named = pyproject(file.parent).get("project", {}).get("name", "")
-                    if canonicalize_name(named) == canonicalize_name(name) and file.parent not in found:
-                        found.append(file.parent)
+            places = []
+            if isinstance(source, dict) and "path" in source:
+                places = [(folder / source["path"]).resolve()]
+            elif isinstance(source, dict) and "workspace" in source:
+                places = [
+                    file.parent for file in tree.rglob("pyproject.toml") if _declares(file.parent, name)
+                ]
+            found += [p for p in places if p.is_dir() and p.is_relative_to(tree) and p not in found]
     return found
+
+
+def _declares(folder: Path, name: str) -> bool:
+    try:
+        return canonicalize_name(pyproject(folder).get("project", {}).get("name", "")) == canonicalize_name(
+            name
+        )
+    except children.CommandFailed:
+        return False  # a template or a test's fixture
 
 
 def build_wheels(

@@ -75,7 +75,9 @@ def measure(
         run = own_benchmarks.measure_own(environments, request, part, metrics)
         run.shard = _shard(part, plans, request.filters, request.thresholds(), run.planned_rows)
         return run
+    started = time.process_time()
     workloads = request.workloads()
+    reading = time.process_time() - started if request.corpus else 0.0
     run = Run(
         paired=True,
         sides=[environment.side for environment in environments],
@@ -100,7 +102,7 @@ def measure(
 
     for environment in environments:
         environment.memray()
-    budget = starting_budget(request)
+    budget = starting_budget(request, reading)
     run.cases, notes = measure_suites(
         environments,
         workloads,
@@ -115,9 +117,9 @@ def measure(
     return run
 
 
-def starting_budget(request: Request) -> Budget:
-    """Start-up is part of the budget, and builds and downloads are not."""
-    return Budget(request.seconds(), spent=min(time.process_time(), 0.5))
+def starting_budget(request: Request, reading: float = 0.0) -> Budget:
+    """Start-up and reading the user's text are part of the budget, and builds and downloads are not."""
+    return Budget(request.seconds(), spent=reading + min(time.process_time(), 0.5))
 
 
 def corpus_notes(workloads: Sequence[Workload]) -> list[str]:

@@ -7,6 +7,7 @@ from msgspec import Struct
 from harness.settings.config import Project
 from harness.settings.quantities import duration, percentage
 from harness.settings.thresholds import Thresholds
+from harness.system import cache
 from harness.workloads.inputs import Size, Workload, make_workloads
 from harness.workloads.suites import Definition, select_cases
 
@@ -28,6 +29,7 @@ class Request(Struct, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         self.thresholds()
         self.given_budget()
+        cache.limit()
 
     def thresholds(self) -> Thresholds:
         general = None if self.threshold is None else percentage(self.threshold)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from harness.rounds.ledger import Standing
 from harness.rounds.team import Fault, Team
 from harness.rounds.trial import Bench, Trial
-from harness.runs.model import ALLOCATIONS, BYTES_ALLOCATED, MEMORY_UNITS
+from harness.runs.model import ALLOCATIONS, BYTES_ALLOCATED, MEMORY_UNITS, Outcome
 from harness.system import children
 from harness.workloads.inputs import Workload
 
@@ -56,10 +56,14 @@ class MemoryTask:
                 prepared = True
                 counted = count_memory(team, trial.workload, self._libraries)
         except Fault as fault:
-            states = [outcome.state for outcome in fault.outcomes.values()]
-            if prepared and "unsupported" in states:
+            base, head = (fault.outcomes.get(side, Outcome()).state for side in range(2))
+            one_engine = len({environment.side.engine for environment in self._bench.environments}) == 1
+            if prepared and base == "unsupported" and head == "failed":
+                trial.blame(Fault({1: fault.outcomes[1]}), 1)
+                return
+            if prepared and (base == "unsupported" or (head == "unsupported" and not one_engine)):
                 counted = {}
-            elif prepared and len(states) > 1:
+            elif prepared and "ok" not in (base, head):
                 # The timings still stand. These rows stay empty, which is never a pass.
                 self._abandoned = True
                 cause = fault.outcomes[1].detail.rpartition("\n")[2]
@@ -68,6 +72,8 @@ class MemoryTask:
             else:
                 trial.blame(fault, 1)
                 return
+        if missing := [metric for metric in MEMORY_METRICS if metric not in counted]:
+            self._bench.notes.append(f"Not counted on both sides, and so not compared: {', '.join(missing)}.")
         trial.record(number, counted)
         trial.case.series = [
             s for s in trial.case.series if s.metric in counted or s.metric not in MEMORY_UNITS

@@ -7,8 +7,9 @@ from itertools import pairwise
 from msgspec import Struct
 
 from harness.rounds.cores import pinnable_cores
-from harness.rounds.team import Team
+from harness.rounds.team import Fault, Team
 from harness.rounds.worker import Reply
+from harness.runs.model import Outcome
 
 _SLICE_SECONDS = 0.002
 _ROUND_SECONDS = 0.08  # for each side
@@ -72,13 +73,26 @@ def play(team: Team, schedule: Schedule, expected: float | None) -> list[list[li
                 for side, reply in enumerate(team.ask(dict.fromkeys(order, request), expected)):
                     replies[side][index].append(reply)
             else:
-                known = expected
-                for side in order:
-                    replies[side][index] += team.ask({side: request}, known)
-                    known = max(known or 0.0, team.elapsed)
+                for side, reply in _in_turn(team, order, request, expected).items():
+                    replies[side][index].append(reply)
             order.reverse()
     if schedule.together:
         team.ask_all({"do": "rest"})
+    return replies
+
+
+def _in_turn(team: Team, order: list[int], request: Reply, expected: float | None) -> dict[int, Reply]:
+    """Every side gets its turn even after a fault: the same turn may break the others too."""
+    replies = {}
+    faults: dict[int, Outcome] = {}
+    for side in order:
+        try:
+            (replies[side],) = team.ask({side: request}, expected)
+            expected = max(expected or 0.0, team.elapsed)
+        except Fault as fault:
+            faults |= fault.outcomes
+    if faults:
+        raise Fault(faults)
     return replies
 
 

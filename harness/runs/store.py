@@ -2,6 +2,7 @@
 
 import codecs
 import hashlib
+import tempfile
 from collections.abc import Sized
 from pathlib import Path
 
@@ -111,7 +112,7 @@ def keep_run(run: Run, also: Path | None = None) -> Path:
     files = encode_run(run)
     stamp = "".join(filter(str.isdigit, run.created))[:14]
     folder = cache.root() / "runs" / f"{stamp}-{_hash(files[MANIFEST])[:8]}".lstrip("-")
-    for place in filter(None, (also, folder)):
+    for place in filter(None, (folder, also)):
         _write(files, place)
     return also or folder
 
@@ -119,6 +120,7 @@ def keep_run(run: Run, also: Path | None = None) -> Path:
 def make_room(folder: Path, spared: list[Path]) -> None:
     """Before a run is measured for `folder`: check that saving it there will work and lose nothing."""
     folder.mkdir(parents=True, exist_ok=True)
+    tempfile.TemporaryFile(dir=folder).close()
     if (folder / MANIFEST).exists():
         if any(
             path.resolve() in (folder.resolve(), folder.resolve() / MANIFEST)
@@ -136,6 +138,9 @@ def make_room(folder: Path, spared: list[Path]) -> None:
         # Left in place, it would pass for the result of a command that fails.
         for name in (MANIFEST, *sample_files(len(earlier.sides))):
             (folder / name).unlink(missing_ok=True)
+    for name in (*sample_files(2), *sample_files(1)):
+        if (folder / name).exists():
+            raise HarnessError(f"{folder / name} would be overwritten. Give --out another folder.")
 
 
 def load_run(folder: Path) -> Run:

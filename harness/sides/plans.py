@@ -30,7 +30,13 @@ class Plan(Struct, frozen=True, kw_only=True):
     borrowed: bool = False  # the adapter or the benchmarks are not this revision's own
 
     def path(self, relative: str) -> str:
-        return posixpath.normpath(posixpath.join(self.prefix, relative))
+        path = posixpath.normpath(posixpath.join(self.prefix, relative))
+        if path.partition("/")[0] in ("", ".."):
+            raise HarnessError(
+                f"The path '{relative}' leads out of {self.side.label}'s own files, so both sides would "
+                "share it. Give a relative path within the repository."
+            )
+        return path
 
 
 def make_plans(sides: Sequence[Buildable], project: Project) -> list[Plan]:

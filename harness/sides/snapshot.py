@@ -115,13 +115,23 @@ def _of_submodule(repository: Path, commit: str, path: str, pinned: str) -> Snap
         parent = git(repository, "config", "--default", str(repository), "remote.origin.url")
         scheme, mark, place = parent.rpartition("://")
         url = scheme + mark + posixpath.normpath(f"{place}/{url}")
-    with cache.locked("builds", cache.key_of("submodule", url)) as mirror:
+    # The cache is shared between CI jobs, so it must not hold the URL's credentials.
+    public = children.URL_CREDENTIALS.sub("", url)
+    with cache.locked("builds", cache.key_of("submodule", public)) as mirror:
         mirror.mkdir(exist_ok=True)
         git(mirror, "init", "--quiet", "--bare")
-        git(mirror, "config", "remote.origin.url", url)
+        git(mirror, "config", "remote.origin.url", public)
         if not find_commit(mirror, pinned):
             try:
-                git(mirror, "fetch", "--quiet", "origin", f"{pinned}:refs/pinned/{pinned}")
+                git(
+                    mirror,
+                    "fetch",
+                    "--quiet",
+                    "--no-write-fetch-head",
+                    "--",
+                    url,
+                    f"{pinned}:refs/pinned/{pinned}",
+                )
             except GitError as error:
                 raise HarnessError(
                     f"The submodule {path} at {pinned[:10]} is not here, and {error}\n"

@@ -90,18 +90,24 @@ def judge_rounds(changes: Sequence[float], threshold: float, rows: int, noise: N
     size = abs(result.center)
     limit, margin = math.log1p(threshold), math.log1p(MARGIN * threshold)
     enough = len(changes) >= noise.min_rounds
+    # Counts can be exact, so their floor must not keep a tight threshold out of reach.
+    floor = min(noise.floor, threshold / 10) if noise.repeatable else noise.floor
     if noise.repeatable and not enough and max(map(abs, changes)) < limit / 3:
-        width = min(2 * noise.floor, limit)
+        width = 2 * floor
         return Judgement(result.center, min(changes) - width, max(changes) + width, "unchanged", False)
 
-    low, high = result.interval(noise.floor)
-    corrected = result.half_width(alpha_at(len(changes), rows), noise.floor)
+    low, high = result.interval(floor)
+    corrected = result.half_width(alpha_at(len(changes), rows), floor)
     finding: Finding = "inconclusive"
     if size >= limit and size > corrected and (enough or size > 3 * _WORST_SPREAD):
         finding = "regressed" if result.center > 0 else "improved"
     elif enough and size < limit and -margin < low and high < margin:
         finding = "unchanged"
-    suspect = finding == "inconclusive" and result.center >= margin and low > 0
+    suspect = (
+        finding == "inconclusive"
+        and result.center >= margin
+        and (low > 0 or (noise.repeatable and not enough))
+    )
     return Judgement(result.center, low, high, finding, suspect)
 
 

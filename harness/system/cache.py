@@ -22,8 +22,6 @@ DEFAULT_LIMIT_GB = 10
 # A younger entry may belong to a comparison that is still running.
 _IN_USE_SECONDS = 3600
 _SEAL = ".seal"
-# Running an engine rewrites these.
-_VOLATILE = {"__pycache__", "target"}
 _Seal = dict[str, tuple[int, int, int]]  # path -> size, modification time, checksum
 _grown = threading.Event()
 
@@ -119,9 +117,11 @@ def _last_used(folder: Path) -> float:
 def _seal(folder: Path) -> None:
     seal: _Seal = {}
     for parent, folders, names in os.walk(folder):
-        folders[:] = set(folders) - _VOLATILE
+        # Running a side rewrites its bytecode, and all of Cargo's output but the finished programs.
+        cargo = "target" in Path(parent).relative_to(folder).parts
+        folders[:] = () if cargo and Path(parent).name != "target" else set(folders) - {"__pycache__"}
         for path in (Path(parent, name) for name in names):
-            if not path.is_symlink():
+            if not path.is_symlink() and (not cargo or os.access(path, os.X_OK)):
                 status = path.stat()
                 seal[str(path.relative_to(folder))] = (
                     status.st_size,

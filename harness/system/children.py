@@ -17,7 +17,7 @@ from pathlib import Path
 
 LOG_TAIL = 16_000
 _SECRET_NAME = re.compile(r"TOKEN(?!IZ)|SECRET|PASSW|CREDENTIAL|AUTH(?!OR)|KEY", re.IGNORECASE)
-_URL_CREDENTIALS = re.compile(r"(?<=://)[^/\s@]{1,500}@")
+URL_CREDENTIALS = re.compile(r"(?<=://)[^/\s@]{1,500}@")
 
 # Outlives a killed harness just long enough to end its process groups and remove its scratch folder.
 _REAPER = """
@@ -163,7 +163,7 @@ def ending(status: int) -> str:
 
 def readable(output: bytes | bytearray) -> str:
     """A child's output as text, without the secrets that it may have echoed: logs are stored and posted."""
-    text = _URL_CREDENTIALS.sub("***@", output.decode(errors="replace"))
+    text = URL_CREDENTIALS.sub("***@", output.decode(errors="replace"))
     for name, value in os.environ.items():
         if len(value) >= 8 and _SECRET_NAME.search(name):
             text = text.replace(value, "***")

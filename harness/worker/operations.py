@@ -35,13 +35,22 @@ class Job:
         self.results: list[Any] = []
 
     def stretch(self, start: int, stop: int, repeat: int = 1) -> Callable[[], None]:
-        call, arguments = self.call, self.arguments[start:stop] * repeat
+        arguments = self.arguments[start:stop] * repeat
 
         def loop() -> None:
-            for argument in arguments:
-                call(argument)
+            call = self.call
+            if hasattr(call(first), "__next__"):
+                # A generator has done no work until it is drained.
+                self.call = lambda argument: list(call(argument))
+                loop()
+            else:
+                for argument in rest:
+                    call(argument)
 
-        return (lambda: self.results.extend(map(call, arguments))) if self.keeps_result else loop
+        if self.keeps_result:
+            return lambda: self.results.extend(map(self.call, arguments))
+        first, *rest = arguments
+        return loop
 
     def outputs(self) -> list[Any]:
         return [self.output(result) for result in self.results[-1:] or map(self.call, self.arguments)]

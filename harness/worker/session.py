@@ -128,7 +128,10 @@ def serve(adapter: str, *import_paths: str) -> None:
     seed = int(os.environ["PYTHONHASHSEED"])
     padding = mmap.mmap(-1, mmap.PAGESIZE * (1 + seed % 509)), [bytes(seed % n) for n in range(3, 4000, 41)]
     ballast = bytearray(1 << 19)
-    sys.path += import_paths
+    # A side's source outranks installed packages of the same name, but not the standard library.
+    installed = next(index for index, path in enumerate(sys.path) if path.endswith("site-packages"))
+    sys.path[installed:installed] = import_paths
+    sys.path.append(str(Path(adapter).parent))
     descriptor = int(os.environ["HARNESS_FD"])
     os.set_inheritable(descriptor, False)
     session = Session(adapter)

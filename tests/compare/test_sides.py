@@ -128,6 +128,30 @@ def test_a_slowdown_in_a_crate_beside_a_maturin_project(repo, harness):
         assert row["verdict"] == verdict, row
 
 
+@pytest.mark.skipif(not shutil.which("cargo"), reason="needs Rust")
+def test_a_program_that_only_base_builds_is_not_left_for_head(repo, harness):
+    config = f'{CONFIG}build = "cargo build --release -q && target/release/old"\n'
+    manifest = '[package]\nname = "{}"\nversion = "0.1.0"\nedition = "2021"\n'
+    repo.write({"src/main.rs": "fn main() {}", "Cargo.toml": manifest.format("old")})
+    repo.commit_engine(config=config)
+    repo.commit({"Cargo.toml": manifest.format("new")})
+    assert harness("compare", "HEAD~1", "HEAD", *QUICK).row("mixed/short-call")["verdict"] == "failed"
+
+
+def test_source_outranks_an_installed_package_of_its_name(repo, harness):
+    config = f'{CONFIG}install = "src"\nrequires = ["six"]\n'
+    repo.commit({"harness.toml": config, "adapter.py": CALLER.format(module="six"), "src/six.py": gives(1)})
+    repo.commit({"src/six.py": gives(2)})
+    assert outputs(harness("compare", "HEAD~1", "HEAD", *QUICK)) == ("[1]", "[2]")
+
+
+@pytest.mark.parametrize("setting", ['dir = "/"', 'install = "../other"', 'data = ["../"]'])
+def test_a_path_out_of_the_repository_is_refused(repo, harness, setting):
+    repo.commit_engine(config=f"{CONFIG}{setting}\n")
+    result = harness("compare", "HEAD", "HEAD", *QUICK)
+    assert (result.status, "leads out of" in result.err) == (2, True)
+
+
 def test_the_commit_that_adds_the_harness(repo, harness):
     repo.commit({"tok.py": gives(1)})
     repo.commit({"harness.toml": CONFIG, "adapter.py": CALLER.format(module="tok"), "tok.py": gives(2)})

@@ -62,6 +62,21 @@ def test_the_line_that_got_slower_is_quoted(repo, harness, tmp_path):
     assert worst.excerpt == "the rare one"
 
 
+def test_a_generator_is_timed_to_its_end(repo, harness):
+    for work in (1, 4):
+        lazy = (
+            "eager = Words.encode\ndef lazy(self, text): yield from eager(self, text)\nWords.encode = lazy\n"
+        )
+        repo.commit({"harness.toml": CONFIG, "adapter.py": ADAPTER.format(work=work, extra="pass") + lazy})
+    assert compare(harness).row("gpt2/encode")["ratio"] > 2
+
+
+def test_a_crash_that_both_sides_reach_late_is_not_heads_fault(repo, harness):
+    repo.commit_engine(extra="self.calls = getattr(self, 'calls', 0) + 1; assert self.calls < 6000")
+    repo.commit({})
+    assert compare(harness).row("gpt2/encode")["verdict"] == "broken"
+
+
 def test_a_leak_is_hungrier(repo, harness):
     repo.commit_engine()
     repo.commit_engine(extra="globals().setdefault('kept', []).append(bytes(2000))")

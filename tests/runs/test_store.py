@@ -64,6 +64,12 @@ def test_reusing_a_folder_keeps_the_earlier_run_and_never_overwrites_other_files
         make_room(tmp_path / "out", [])
 
 
+def test_sample_files_of_the_users_own_are_not_overwritten(tmp_path):
+    (tmp_path / "base.pyperf.json").write_text("{}")
+    with pytest.raises(HarnessError, match="would be overwritten"):
+        make_room(tmp_path, [])
+
+
 @given(st.dictionaries(st.text(), st.floats(0.1, 10)), st.integers(1, 6))
 def test_every_case_is_in_exactly_one_shard(costs, count):
     assert sorted(name for index in range(count) for name in shard_of(costs, index + 1, count)) == sorted(

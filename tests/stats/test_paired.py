@@ -60,8 +60,8 @@ def test_only_a_manifold_change_is_called_after_two_rounds():
     assert (early.finding, early.suspect) == ("inconclusive", True)
 
 
-def row(metric, base, head):
-    series = Series(metric=metric, unit="byte", values=[base, head], threshold=0.1)
+def row(metric, base, head, threshold=0.1):
+    series = Series(metric=metric, unit="byte", values=[base, head], threshold=threshold)
     return paired_row(Case(name="a/b", outcomes=[Outcome()] * 2), series, 5)
 
 
@@ -77,4 +77,9 @@ def test_memory_must_move_by_a_megabyte():
 
 def test_one_count_can_clear_memory_but_not_condemn_it():
     assert row("allocations", [100], [101]).verdict == "unchanged"
-    assert row("allocations", [100], [130]).verdict == "inconclusive"
+    once = row("allocations", [100], [130])
+    assert (once.verdict, once.suspect) == ("inconclusive", True)
+
+
+def test_exact_counts_can_meet_a_tight_threshold():
+    assert row("allocations", [100] * 3, [102] * 3, threshold=0.01).verdict == "regressed"
