@@ -16,7 +16,7 @@ from benchmarks.verdicts.table import CONDITIONS, Result, render
 from harness.runs.names import matches
 
 TOOLS = ("pyperf", "pytest-benchmark", "asv", "benchstat")
-RECORDED_ROUNDS = 60
+RECORDED_ROUNDS = 40
 # How many times each is run, for one unit of --repeats.
 _WEIGHTS = {"native-same": 6, "native-3": 4, "python-3": 2, "native-1.5": 3, "threads-15": 3}
 

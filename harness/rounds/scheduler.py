@@ -16,6 +16,7 @@ from harness.system.progress import bar
 # The end of the budget is kept for suspects, so that one raised by the last look can still be settled.
 _SUSPECT_SHARE = 0.08
 _BRIEF_SECONDS = 3.0
+_MOST_STEPS = 4
 
 
 class Task(Protocol):
@@ -75,14 +76,19 @@ def run_tasks(tasks: Sequence[Task], budget: Budget, meanwhile: Callable[[], Non
 
 
 def _round_counts(wave: list[Task], rounds: dict[Task, int]) -> dict[Task, int]:
-    """A brief first wave runs all the rounds that a verdict needs, so that no lane stands idle in between."""
+    dearest = max((task.cost for task in wave), default=0.0)
     brief = sum(task.step * task.cost for task in wave) < _BRIEF_SECONDS
-    return {
-        task: TIMING.min_rounds
-        if brief and task.step == 2 and not (task.exclusive or rounds[task])
-        else task.step
-        for task in wave
-    }
+
+    def count(task: Task) -> int:
+        if task.step != 2:
+            return task.step
+        if rounds[task] < TIMING.min_rounds:
+            # A brief first wave runs all that a verdict needs, so that no lane stands idle in between.
+            return TIMING.min_rounds if brief and not (task.exclusive or rounds[task]) else task.step
+        # Cheap rounds are the noisy ones. They must not each wait for a round of the dearest task.
+        return task.step * max(1, min(int(dearest / task.cost / 2), rounds[task] // 2, _MOST_STEPS))
+
+    return {task: count(task) for task in wave}
 
 
 def _next_wave(standings: dict[Task, list[Standing]], rounds: dict[Task, int], budget: Budget) -> list[Task]:

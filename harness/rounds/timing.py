@@ -68,14 +68,11 @@ class TimingTask:
         self._checks[trial].add(number % 2)
 
         metric = timed_metric(trial, self.exclusive)
-        clock = (
-            turns.wall_seconds
-            if self.exclusive
-            else turns.cpu_seconds
-            if metric == CPU
-            else turns.own_seconds
-        )
-        by_slice = [[sum(map(clock, runs)) for runs in side] for side in replies]
+        if self.exclusive:
+            by_slice = [list(map(turns.calm_wall_seconds, side)) for side in replies]
+        else:
+            clock = turns.cpu_seconds if metric == CPU else turns.own_seconds
+            by_slice = [[sum(map(clock, runs)) for runs in side] for side in replies]
         calls = workload.count * schedule.passes * schedule.repeat
         trial.record(number, {metric: [sum(side) / calls for side in by_slice]})
         if not self.exclusive:

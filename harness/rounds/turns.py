@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from itertools import pairwise
+from statistics import fmean, median
 
 from msgspec import Struct
 
@@ -16,6 +17,8 @@ _ROUND_SECONDS = 0.08  # for each side
 # On all cores a turn must outlast waking the threads, and the noise does not cancel as well.
 _WALL_SLICE_SECONDS = 0.004
 _WALL_ROUND_SECONDS = 0.06
+_WALL_PASSES = 4
+_CALM_QUEUEING = 0.05  # of the CPU time
 _LONGEST_STRETCHING = 5
 _LONGEST_TURN_SECONDS = 0.2
 _UNCUTTABLE_SECONDS = 0.006
@@ -52,6 +55,8 @@ def warm_schedule(items: int, pass_seconds: Sequence[float], wall: bool) -> Sche
     slices = cut(items, round(fast / turn)) if fast >= 1.5 * turn else [(0, items)]
     repeat = max(1, round(turn / fast))
     passes = max(1, round(total / (slow * repeat)))
+    if wall and slow < _LONGEST_TURN_SECONDS:
+        passes = max(passes, _WALL_PASSES)
     together = fast / items > max(turn, _UNCUTTABLE_SECONDS) and not wall and bool(pinnable_cores())
     if not together and passes * len(slices) % 2 and slow < 1:
         passes += 1
@@ -102,6 +107,18 @@ def cpu_seconds(reply: Reply) -> float:
 
 def wall_seconds(reply: Reply) -> float:
     return float(reply["wall"])
+
+
+def calm_wall_seconds(replies: list[Reply]) -> float:
+    """The wall time of one slice's turns, as if each had been one of the calmer half.
+
+    Now and then a neighbour takes a core, or the kernel stacks two threads on one. Turns are set aside by
+    their time queueing for a core, not by their length, so an engine's own rare stall still counts.
+    """
+    queueing = [reply.get("queued", 0.0) / max(reply["cpu"], 1e-9) for reply in replies]
+    limit = max(median(queueing), _CALM_QUEUEING)
+    calm = [wall_seconds(reply) for reply, share in zip(replies, queueing, strict=True) if share <= limit]
+    return fmean(calm) * len(replies)
 
 
 def own_seconds(reply: Reply) -> float:

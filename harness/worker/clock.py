@@ -36,6 +36,7 @@ def measure(work: Callable[[], None]) -> dict[str, float]:
     work()
     wall = time.perf_counter() - wall
     cpu = time.process_time() - cpu + _children_cpu() - children
+    blocked, queued = _blocks() > blocks, _queued() - queued
     # Time off the core is the engine's own only if it blocked, and only what it did not spend queueing.
-    waited = max(0.0, wall - cpu - (_queued() - queued)) if _blocks() > blocks else 0.0
-    return {"wall": wall, "cpu": cpu, "waited": waited}
+    waited = max(0.0, wall - cpu - queued) if blocked else 0.0
+    return {"wall": wall, "cpu": cpu, "waited": waited, "queued": queued}

@@ -64,10 +64,10 @@ class Planted:
     def encode_batch(self, texts: list[str]) -> Any:
         """All threads stall after the batch, as on a lock: CPU time does not see it."""
         started = time.perf_counter()
-        result = self._encode_batch(texts)
+        lengths = list(map(len, self._encode_batch(texts)))  # freeing the encodings is part of the work
         if self._size:
             time.sleep(max(self._size * (time.perf_counter() - started) - _SLEEP_OVERSHOOT, 0))
-        return result
+        return lengths
 
 
 def load(path: str) -> Planted:
@@ -75,4 +75,4 @@ def load(path: str) -> Planted:
 
 
 def plain(operation: str, result: Any) -> Any:
-    return [item.ids for item in result] if operation == "encode_batch" else getattr(result, "ids", result)
+    return getattr(result, "ids", result)
