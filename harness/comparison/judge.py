@@ -9,7 +9,7 @@ from harness.comparison.details import case_detail
 from harness.comparison.headline import conclude
 from harness.comparison.model import Comparison, Row, Verdict
 from harness.comparison.outcomes import LOST, outcome_row, output_row
-from harness.comparison.paired import paired_row
+from harness.comparison.paired import paired_rows
 from harness.runs.model import TIMING_METRICS, Run
 from harness.runs.names import matches
 from harness.stats.paired import spread
@@ -29,8 +29,7 @@ def judge(run: Run) -> Comparison:
             rows.append(row)
     tables = []
     if run.paired:
-        count = max(run.planned_rows, sum(len(case.series) for case in measured))
-        rows += [paired_row(case, series, count) for case in measured for series in case.series]
+        rows += paired_rows(measured, run.planned_rows)
     else:
         # These need numpy, which a paired run can do without.
         from harness.comparison.tables import benchstat_tables

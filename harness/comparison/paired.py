@@ -6,7 +6,7 @@ from statistics import median
 from harness.comparison.model import Row
 from harness.runs import model
 from harness.runs.model import Case, Series
-from harness.stats.paired import COUNTING, MARGIN, TIMING, judge_rounds, spread
+from harness.stats.paired import COUNTING, MARGIN, TIMING, judge_rounds, rows_to_correct_for, spread
 
 # A smaller move is never a change, however large its ratio. Allocations are per operation.
 _SMALLEST_MOVE = {
@@ -15,6 +15,21 @@ _SMALLEST_MOVE = {
     model.BYTES_ALLOCATED: 1.0,
     model.ALLOCATIONS: 0.05,
 }
+
+
+def is_finding(row: Row) -> bool:
+    return row.verdict in ("regressed", "improved")
+
+
+def paired_rows(cases: list[Case], planned_rows: int) -> list[Row]:
+    count = max(planned_rows, sum(len(case.series) for case in cases))
+    findings = 0
+    while True:
+        correction = rows_to_correct_for(count, findings)
+        rows = [paired_row(case, series, correction) for case in cases for series in case.series]
+        if (found := sum(map(is_finding, rows))) <= findings:
+            return rows
+        findings = found
 
 
 def paired_row(case: Case, series: Series, rows: int) -> Row:

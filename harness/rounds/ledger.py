@@ -7,8 +7,9 @@ from typing import Literal
 from msgspec import structs
 
 from harness.comparison.model import Row
-from harness.comparison.paired import paired_row
+from harness.comparison.paired import is_finding, paired_row
 from harness.runs.model import Case, Series
+from harness.stats.paired import rows_to_correct_for
 
 Standing = Literal["decided", "open", "suspect"]
 
@@ -16,7 +17,11 @@ Standing = Literal["decided", "open", "suspect"]
 class Ledger:
     """Rounds finish in any order, on several threads. They count in twos, one with each side first."""
 
-    def __init__(self, case: Case, rows: int, min_rounds: int = 0) -> None:
+    def __init__(
+        self, case: Case, rows: int, min_rounds: int = 0, findings: set[tuple[str, str]] | None = None
+    ) -> None:
+        """`findings` is shared by the ledgers of one comparison."""
+        self._findings = set() if findings is None else findings
         self.case = case
         self.lock = threading.RLock()
         self._rows = rows
@@ -43,7 +48,10 @@ class Ledger:
     def rows(self, metrics: Sequence[str], balanced: bool = True) -> list[Row]:
         """One for each of those metrics that the case has."""
         wanted = [series for series in self.case.series if series.metric in metrics]
-        return [paired_row(self.case, self._filled(series, balanced), self._rows) for series in wanted]
+        correction = rows_to_correct_for(self._rows, len(self._findings))
+        rows = [paired_row(self.case, self._filled(series, balanced), correction) for series in wanted]
+        self._findings.update((row.name, row.metric) for row in rows if is_finding(row))
+        return rows
 
     def standing(self, metrics: Sequence[str], balanced: bool = True) -> list[Standing]:
         def of(row: Row) -> Standing:

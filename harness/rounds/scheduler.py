@@ -60,6 +60,8 @@ def run_tasks(tasks: Sequence[Task], budget: Budget, meanwhile: Callable[[], Non
 
         try:
             while budget.left() > 0:
+                for task in tasks:
+                    task.standings()  # a finding in one task can decide a row in an earlier one
                 standings = {task: task.standings() for task in tasks}
                 rows = [standing for found in standings.values() for standing in found]
                 advance(rows.count("decided"), len(rows))

@@ -25,6 +25,7 @@ class Bench(Struct, frozen=True):
     budget: Budget
     notes: list[str]
     min_rounds: int = 0  # to study the noise, rounds go on past the verdict
+    findings: set[tuple[str, str]] = set()
 
     def team(self, number: int, threads: int = 1) -> Team:
         seed = random.randrange(10**8, 10**9)
@@ -33,7 +34,7 @@ class Bench(Struct, frozen=True):
 
 class Trial(Ledger):
     def __init__(self, workload: Workload, case: Case, rows: int, bench: Bench) -> None:
-        super().__init__(case, rows, bench.min_rounds)
+        super().__init__(case, rows, bench.min_rounds, bench.findings)
         self.workload = workload
         self.quoted: dict[int, int] = {}  # a stretch's start -> its item that slowed most
         self._bench = bench

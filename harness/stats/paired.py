@@ -9,8 +9,7 @@ FALSE_ALARM_RATE = 0.01  # for a whole comparison
 MARGIN = 1.5  # `unchanged` rules out this many thresholds
 # Every look is another chance to stop on a wrong interval, so each is built stricter than 95%.
 _FIRST_LOOK_ALPHA = 0.02
-# No machine's rounds spread more than this, which lets a manifold change be called early.
-_WORST_SPREAD = 0.4
+_MANIFOLD = 1.2  # a change of 3.3 times, which may be called before the least number of rounds
 
 Finding = Literal["regressed", "improved", "unchanged", "inconclusive"]
 
@@ -21,11 +20,12 @@ class Noise:
 
     floor: float  # the standard deviation of a bias that no number of rounds removes
     min_rounds: int
+    worst_spread: float  # what is assumed while there are too few rounds to tell
     repeatable: bool = False  # one round can show that nothing changed
 
 
-TIMING = Noise(floor=0.002, min_rounds=4)
-COUNTING = Noise(floor=0.01, min_rounds=3, repeatable=True)
+TIMING = Noise(floor=0.002, min_rounds=4, worst_spread=0.4)
+COUNTING = Noise(floor=0.01, min_rounds=2, worst_spread=0.025, repeatable=True)
 
 
 @dataclass(frozen=True)
@@ -46,19 +46,19 @@ class Estimate:
     freedom: int
     rounds: int
 
-    def half_width(self, alpha: float, floor: float) -> float:
+    def half_width(self, alpha: float, floor: float, worst_spread: float = TIMING.worst_spread) -> float:
         from scipy.special import ndtri, stdtrit
 
         normal = -float(ndtri(alpha / 2))
-        sampling = normal * max(self.error, _WORST_SPREAD / math.sqrt(self.rounds))
+        sampling = normal * max(self.error, worst_spread / math.sqrt(self.rounds))
         if self.freedom:
             student = -float(stdtrit(self.freedom, alpha / 2)) * self.error
             sampling = student if self.rounds >= TIMING.min_rounds else min(sampling, student)
         return math.hypot(sampling, normal * floor)
 
-    def interval(self, floor: float) -> tuple[float, float]:
+    def interval(self, floor: float, worst_spread: float = TIMING.worst_spread) -> tuple[float, float]:
         later = max(1.0, self.rounds / TIMING.min_rounds)
-        width = self.half_width(_FIRST_LOOK_ALPHA / later**1.5, floor)
+        width = self.half_width(_FIRST_LOOK_ALPHA / later**1.5, floor, worst_spread)
         return self.center - width, self.center + width
 
 
@@ -66,7 +66,7 @@ def estimate(values: Sequence[float]) -> Estimate:
     """A trimmed mean with Tukey and McLaughlin's standard error: rounds have heavy tails."""
     ordered = sorted(values)
     count = len(ordered)
-    cut = count // 8
+    cut = count // 10
     kept = ordered[cut : count - cut]
     center = math.fsum(kept) / len(kept)
     if count == 1:
@@ -75,6 +75,11 @@ def estimate(values: Sequence[float]) -> Estimate:
     mean = math.fsum(winsorized) / count
     squares = math.fsum((value - mean) ** 2 for value in winsorized)
     return Estimate(center, math.sqrt(squares / (len(kept) * (len(kept) - 1))), len(kept) - 1, count)
+
+
+def rows_to_correct_for(rows: int, findings: int) -> int:
+    """The first finding must survive the correction for every row. Each one eases it for the next."""
+    return math.ceil(rows / (1 + findings))
 
 
 def alpha_at(rounds: int, rows: int) -> float:
@@ -96,10 +101,12 @@ def judge_rounds(changes: Sequence[float], threshold: float, rows: int, noise: N
         width = 2 * floor
         return Judgement(result.center, min(changes) - width, max(changes) + width, "unchanged", False)
 
-    low, high = result.interval(floor)
-    corrected = result.half_width(alpha_at(len(changes), rows), floor)
+    low, high = result.interval(floor, noise.worst_spread)
+    corrected = result.half_width(alpha_at(len(changes), rows), floor, noise.worst_spread)
     finding: Finding = "inconclusive"
-    if size >= limit and size > corrected and (enough or size > 3 * _WORST_SPREAD):
+    # A count that blocks a merge is taken twice. One that fell need not be.
+    callable_now = enough or size > _MANIFOLD or (noise.repeatable and result.center < 0)
+    if size >= limit and size > corrected and callable_now:
         finding = "regressed" if result.center > 0 else "improved"
     elif enough and size < limit and -margin < low and high < margin:
         finding = "unchanged"

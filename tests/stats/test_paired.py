@@ -6,7 +6,7 @@ from statistics import fmean
 
 import pytest
 
-from harness.comparison.paired import paired_row
+from harness.comparison.paired import paired_row, paired_rows
 from harness.runs.model import Case, Outcome, Series
 from harness.stats.paired import FALSE_ALARM_RATE, alpha_at, judge_rounds
 from harness.stats.replay import replay
@@ -79,6 +79,17 @@ def test_one_count_can_clear_memory_but_not_condemn_it():
     assert row("allocations", [100], [101]).verdict == "unchanged"
     once = row("allocations", [100], [130])
     assert (once.verdict, once.suspect) == ("inconclusive", True)
+
+
+def test_findings_ease_the_correction_but_the_first_must_pass_it_whole():
+    def case(name, ratios):
+        series = Series(metric="time", unit="second", values=[[1.0] * len(ratios), ratios])
+        return Case(name=name, outcomes=[Outcome()] * 2, series=[series])
+
+    modest = [case(f"modest/{number}", [1.07, 1.08, 1.075, 1.085]) for number in range(50)]
+    clear = [case(f"clear/{number}", [5, 5.1, 5, 5.1]) for number in range(50)]
+    assert {found.verdict for found in paired_rows(modest, 281)} == {"inconclusive"}
+    assert {found.verdict for found in paired_rows(modest + clear, 281)} == {"regressed"}
 
 
 def test_exact_counts_can_meet_a_tight_threshold():
