@@ -44,7 +44,7 @@ def _jobs(repository: Path, peers: Callable[[], Peers], repeats: int) -> Iterato
 
 @click.command(help=__doc__)
 @click.argument("folder", type=click.Path(path_type=Path, resolve_path=True))
-@click.option("--repeats", default=5, show_default=True, help="Each takes about 25 minutes.")
+@click.option("--repeats", default=5, show_default=True, help="Each takes about 20 minutes.")
 @click.option(
     "--only", multiple=True, help="A glob over CONDITION/KIND/SCENARIO/NUMBER, such as quiet/live/*."
 )
