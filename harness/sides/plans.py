@@ -33,8 +33,8 @@ class Plan(Struct, frozen=True, kw_only=True):
         path = posixpath.normpath(posixpath.join(self.prefix, relative))
         if path.partition("/")[0] in ("", ".."):
             raise HarnessError(
-                f"The path '{relative}' leads out of {self.side.label}'s own files, so both sides would "
-                "share it. Give a relative path within the repository."
+                f"The path '{relative}' is not inside the project, so both sides would share it. "
+                "Give a relative path within the repository."
             )
         return path
 

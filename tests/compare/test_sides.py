@@ -149,7 +149,7 @@ def test_source_outranks_an_installed_package_of_its_name(repo, harness):
 def test_a_path_out_of_the_repository_is_refused(repo, harness, setting):
     repo.commit_engine(config=f"{CONFIG}{setting}\n")
     result = harness("compare", "HEAD", "HEAD", *QUICK)
-    assert (result.status, "leads out of" in result.err) == (2, True)
+    assert (result.status, "not inside the project" in result.err) == (2, True)
 
 
 def test_the_commit_that_adds_the_harness(repo, harness):
