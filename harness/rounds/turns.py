@@ -49,10 +49,11 @@ def warm_schedule(items: int, pass_seconds: Sequence[float], wall: bool) -> Sche
     """`pass_seconds` is what one pass took each side."""
     turn, total = (_WALL_SLICE_SECONDS, _WALL_ROUND_SECONDS) if wall else (_SLICE_SECONDS, _ROUND_SECONDS)
     fast, slow = (max(choose(pass_seconds), 1e-6) for choose in (min, max))
+    cuttable = fast >= 1.5 * turn  # then it is cut, however long the turns: the report quotes the slices
     # A turn starts on cold caches, which would weigh most on a much faster side. So turns are sized for
     # that side, and grow with the gap, where cancelling noise matters less.
     turn = min(turn * min(slow / fast, _LONGEST_STRETCHING), _LONGEST_TURN_SECONDS * fast / slow)
-    slices = cut(items, round(fast / turn)) if fast >= 1.5 * turn else [(0, items)]
+    slices = cut(items, max(2, round(fast / turn))) if cuttable or fast >= 1.5 * turn else [(0, items)]
     repeat = max(1, round(turn / fast))
     passes = max(1, round(total / (slow * repeat)))
     if wall and slow < _LONGEST_TURN_SECONDS:

@@ -14,6 +14,10 @@ def test_a_turn_that_lost_a_core_is_set_aside_and_a_stall_is_not():
     assert calm_wall_seconds([turn(1), turn(1), turn(1), turn(2)]) == pytest.approx(5)
 
 
+def test_input_is_still_cut_when_one_side_is_far_slower():
+    assert len(warm_schedule(4000, [0.008, 0.06], wall=False).slices) >= 2
+
+
 @settings(derandomize=True)
 @given(st.integers(1, 30_000), st.lists(st.floats(0, 0.9), min_size=2, max_size=2), st.booleans())
 def test_slices_cover_the_input_and_each_side_starts_half_the_turns(items, seconds, wall):
