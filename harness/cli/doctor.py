@@ -19,12 +19,9 @@ def command(format_: str, **measurement: Any) -> None:
     Example:
       harness doctor --filter bert/encode
     """
-    import msgspec
-
     from harness.flows.doctor import diagnose
     from harness.render.doctor import render_diagnosis
+    from harness.render.json import as_json
 
     diagnosis = diagnose(options.make_request(**measurement))
-    output.emit(
-        render_diagnosis(diagnosis) if format_ == "text" else f"{msgspec.json.encode(diagnosis).decode()}\n"
-    )
+    output.emit(as_json(diagnosis) if format_ == "json" else render_diagnosis(diagnosis))

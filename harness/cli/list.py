@@ -22,6 +22,7 @@ def command(
       harness list --filter '*/decode*'
       harness list --engines
     """
+    from harness.render.terminal import aligned, paragraphs
     from harness.settings.config import find_project
     from harness.sides.engines import engine_folders, read_engine
     from harness.workloads.suites import select_cases
@@ -41,5 +42,4 @@ def command(
     else:
         for name, case in select_cases(project, suites, filters, model).items():
             rows.append([name, case.operation, case.cache, "threaded" * case.threaded])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    output.emit("".join("  ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in rows))
+    output.emit(paragraphs([aligned(rows)]))

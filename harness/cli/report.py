@@ -26,7 +26,7 @@ def command(
       harness report shard-1 shard-2 shard-3 --format markdown
     """
     from harness.comparison.judge import judge
-    from harness.leaderboard.standings import leaderboard_of
+    from harness.leaderboard.judge import leaderboard_of
     from harness.runs.shards import merge_shards
     from harness.runs.store import load_run
 

@@ -36,7 +36,7 @@ def command(
       harness run --engine . --engine tiktoken --engine tokenizers==1.0.1 --suite llama3
     """
     from harness.flows.leaderboard import run_engines
-    from harness.leaderboard.standings import leaderboard_of
+    from harness.leaderboard.judge import leaderboard_of
     from harness.runs import store
     from harness.system.progress import say
 

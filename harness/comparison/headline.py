@@ -1,6 +1,7 @@
 """The verdict on a whole comparison: one word, an exit status and one sentence."""
 
 from harness.comparison.model import BLOCKING, Row, Verdict
+from harness.phrases import counted
 from harness.runs.model import MEMORY_UNITS, TIMING_METRICS
 
 _DECIDED = ("regressed", "improved", "unchanged")
@@ -46,7 +47,7 @@ def _cases(rows: list[Row]) -> int:
 
 
 def _count(rows: list[Row]) -> str:
-    return f"{_cases(rows)} case{'' if _cases(rows) == 1 else 's'}"
+    return counted(_cases(rows), "case")
 
 
 def _listed(findings: dict[str, list[Row]]) -> str:

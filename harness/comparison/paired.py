@@ -15,6 +15,7 @@ _SMALLEST_MOVE = {
     model.BYTES_ALLOCATED: 1.0,
     model.ALLOCATIONS: 0.05,
 }
+_OUT_OF_TIME = "The budget ended before this was measured. Raise --budget, or run fewer cases."
 
 
 def is_finding(row: Row) -> bool:
@@ -45,7 +46,7 @@ def paired_row(case: Case, series: Series, rows: int) -> Row:
     )
     if not base:
         row.unreached = True
-        row.detail = "The budget ended before this was measured. Raise --budget, or run fewer cases."
+        row.detail = series.problem or _OUT_OF_TIME
         return row
 
     row.base, row.head = median(base), median(head)

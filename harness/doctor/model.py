@@ -16,7 +16,8 @@ class Reading(Struct, kw_only=True):
     seconds_to_find: float
 
 
-class Diagnosis(Struct):
+class Diagnosis(Struct, kw_only=True):
+    schema: int = 1
     engine: str
     readings: list[Reading]
     advice: list[str]

@@ -16,6 +16,7 @@ from harness.environments.environment import Environment
 from harness.errors import HarnessError
 from harness.rounds import turns
 from harness.rounds.budget import Budget
+from harness.rounds.memory import trace_pass
 from harness.rounds.team import Team
 from harness.system import children
 from harness.workloads.inputs import Workload
@@ -51,7 +52,7 @@ def _sample_process(
         if workload.definition.cache == "cold" or workload.definition.operation in ("load", "train"):
             team.ask_all(turns.run_request(0, workload.count))
         else:
-            team.ask_all({"do": "outputs"})  # warms up, outside the frames that are kept
+            team.outputs()  # warms up, outside the frames that are kept
             deadline, repeat = monotonic() + max(seconds, _TURN_SECONDS), 1
             while monotonic() < deadline:
                 team.ask_all(turns.run_request(0, workload.count, repeat))
@@ -85,14 +86,9 @@ def trace_memory(
     environments: Sequence[Environment], workload: Workload, metric: str, budget: Budget
 ) -> list[Counter[RawStack]]:
     """One pass on each side, as when memory is counted."""
-    request = {"do": "allocations", "metric": metric, "keep": workload.definition.operation == "load"}
     with Team(environments, budget) as team:
         team.prepare(workload)
-        places = [
-            {"library": e.memray(), "capture": str(children.scratch() / uuid.uuid4().hex)}
-            for e in environments
-        ]
-        replies = team.ask({side: request | place for side, place in enumerate(places)})
+        replies = trace_pass(team, workload, {"do": "allocations", "metric": metric})
     traced = [Counter[RawStack]() for _ in replies]
     for amounts, reply in zip(traced, replies, strict=True):
         for stack, amount in reply["stacks"]:

@@ -17,8 +17,7 @@ from harness.flows.probing import Prober
 from harness.flows.request import Request
 from harness.render.bisect import describe_row
 from harness.rounds.budget import OutOfTime
-from harness.rounds.suites import ALL_METRICS
-from harness.runs.model import MEMORY_UNITS, OUTPUT, TIME, TIMING_METRICS
+from harness.runs.model import ALL_METRICS, MEMORY_UNITS, OUTPUT, TIME, TIMING_METRICS
 from harness.sides.git import find_commit, subject
 from harness.sides.words import Release, Revision, Worktree, parse_side, repository_of
 from harness.system import cache

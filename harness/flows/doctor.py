@@ -34,4 +34,6 @@ def diagnose(request: Request) -> Diagnosis:
     ]
     if not readings:
         raise HarnessError("The engine supports none of these cases. Choose others with --filter.")
-    return Diagnosis("the working tree" if own else side.label, readings, advice_for(readings, load))
+    return Diagnosis(
+        engine="the working tree" if own else side.label, readings=readings, advice=advice_for(readings, load)
+    )

@@ -12,9 +12,8 @@ from harness.flows import pairs
 from harness.flows.measured import build_side
 from harness.flows.request import Request
 from harness.rounds.budget import Budget, OutOfTime
-from harness.rounds.suites import ALL_METRICS
 from harness.rounds.team import Fault
-from harness.runs.model import CPU, MEMORY_UNITS, TIME, TIMING_METRICS
+from harness.runs.model import ALL_METRICS, CPU, MEMORY_UNITS, TIME, TIMING_METRICS
 from harness.settings.config import Recipe
 from harness.sides.plans import Plan, make_plans
 from harness.sides.words import Recorded, parse_side

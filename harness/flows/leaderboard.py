@@ -9,7 +9,7 @@ from harness.flows.measured import build_side, corpus_notes, starting_budget
 from harness.flows.request import Request
 from harness.leaderboard.entrants import ALL, build_entrant, plan_entrants
 from harness.leaderboard.measure import measure_engines
-from harness.leaderboard.oracle import REFERENCE
+from harness.leaderboard.reference import REFERENCE
 from harness.rounds.cores import core_count
 from harness.runs.machine import describe_machine, now
 from harness.runs.model import Run
@@ -38,8 +38,8 @@ def run_engines(words: Sequence[str], request: Request) -> Run:
     plans = plan_entrants(words, project)
     workloads = request.workloads()
     entrants = [build_entrant(plan, python, ALL not in words or plan.side.label in words) for plan in plans]
-    (oracle,) = make_plans([NamedEngine(REFERENCE, read_engine(ENGINES / REFERENCE))], project)
-    reference = build_side(oracle, request)
+    (plan,) = make_plans([NamedEngine(REFERENCE, read_engine(ENGINES / REFERENCE))], project)
+    reference = build_side(plan, request)
     for environment in filter(None, (entrant.environment for entrant in entrants)):
         environment.memray()
 

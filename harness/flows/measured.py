@@ -11,9 +11,10 @@ from harness.flows import own_benchmarks
 from harness.flows.request import Request
 from harness.rounds.budget import Budget
 from harness.rounds.cores import pinnable_cores
-from harness.rounds.suites import ALL_METRICS, estimated_cost, measure_suites, metrics_of
+from harness.rounds.planning import estimated_cost, metrics_of
+from harness.rounds.suites import measure_suites
 from harness.runs.machine import describe_machine, now
-from harness.runs.model import Run, Shard
+from harness.runs.model import ALL_METRICS, Run, Shard
 from harness.runs.shards import shard_of
 from harness.settings.config import Command
 from harness.sides.changes import notes_on, nothing_relevant_differs

@@ -9,9 +9,8 @@ from harness.environments.builder import build_environment
 from harness.environments.environment import Environment, dependency_notes
 from harness.errors import HarnessError
 from harness.flows.request import Request
-from harness.rounds.suites import ALL_METRICS
 from harness.runs.machine import describe_machine, now
-from harness.runs.model import Case, Run
+from harness.runs.model import ALL_METRICS, Case, Run
 from harness.runs.shards import shard_of
 from harness.settings.config import Command
 from harness.sides.changes import benchmarks_digest

@@ -8,7 +8,7 @@ from harness.environments.builder import build_environment
 from harness.environments.environment import Environment
 from harness.flows.measured import measure
 from harness.flows.request import Request
-from harness.rounds.suites import ALL_METRICS
+from harness.runs.model import ALL_METRICS
 from harness.sides.changes import nothing_relevant_differs
 from harness.sides.plans import make_plans
 from harness.sides.words import Buildable

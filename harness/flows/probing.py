@@ -12,8 +12,8 @@ from harness.comparison.model import Comparison, Row
 from harness.environments.environment import Environment
 from harness.flows import pairs
 from harness.flows.request import Request
+from harness.phrases import cause
 from harness.render.bisect import describe_probe
-from harness.render.wording import cause
 from harness.rounds.budget import OutOfTime
 from harness.sides.words import Buildable
 from harness.system.progress import say

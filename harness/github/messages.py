@@ -1,9 +1,10 @@
 """What the job summary and the comment say, within GitHub's limits."""
 
 from harness.comparison.model import Comparison
+from harness.phrases import tail
 from harness.render.markdown import render_markdown
 from harness.render.markdown_text import code, fenced
-from harness.render.wording import blocks, is_flagged, tail
+from harness.render.wording import blocks, is_flagged
 
 ACCEPT_LABEL = "harness-accept"
 SUMMARY_LIMIT = 1024 * 1024

@@ -7,6 +7,7 @@ from harness.history.findings import find_changes
 from harness.history.model import Finding, History, Trend
 from harness.history.records import Record
 from harness.history.series import make_trends, ordered_points
+from harness.phrases import counted
 from harness.runs.model import TIME
 from harness.runs.names import check_filters, matches
 
@@ -35,7 +36,7 @@ def analyse(records: Sequence[Record], filters: Sequence[str] = (), metrics: Seq
         starts = [segment[0].position for segment in trend.segments[1:]]
         if starts:
             labels = ", ".join(points[start].label for start in starts[-_NAMED_SEGMENTS:])
-            trend.notes.append(f"The workload changed {_count(len(starts), 'time')}, last at {labels}.")
+            trend.notes.append(f"The workload changed {counted(len(starts), 'time')}, last at {labels}.")
         for finding in trend.findings if trend.latest.entry.own else ():
             after, at = positions[finding.after.id], positions[finding.at.id]
             finding.new_workload = any(after < start <= at for start in starts)
@@ -51,7 +52,7 @@ def analyse(records: Sequence[Record], filters: Sequence[str] = (), metrics: Seq
     unbuilt = [point for point in points if point.id in recorded and point.id not in built]
     noun = "release" if points[0].package else "commit"
     cases = len({trend.name for trend in trends})
-    headline = f"{_summary(findings)} in {_count(len(recorded), noun)} of {_count(cases, 'case')}."
+    headline = f"{_summary(findings)} in {counted(len(recorded), noun)} of {counted(cases, 'case')}."
     return History(
         headline=headline, points=points, trends=trends, findings=findings, unbuilt=unbuilt, notes=[]
     )
@@ -78,8 +79,4 @@ def _is_worse(finding: Finding) -> bool:
 def _summary(findings: Sequence[Finding]) -> str:
     worse = sum(map(_is_worse, findings))
     counts = ((worse, "regression"), (len(findings) - worse, "improvement"))
-    return " and ".join(_count(number, noun) for number, noun in counts if number) or "No change found"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    return " and ".join(counted(number, noun) for number, noun in counts if number) or "No change found"

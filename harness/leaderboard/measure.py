@@ -1,20 +1,19 @@
 """Measuring cases on any number of engines."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 from harness.environments.environment import Environment
-from harness.leaderboard.contest import Contest
 from harness.leaderboard.entrants import Entrant
-from harness.leaderboard.heats import Heat
-from harness.leaderboard.oracle import ask_reference
-from harness.leaderboard.weighing import Weighing
+from harness.leaderboard.memory import MemoryTask
+from harness.leaderboard.reference import ask_reference
+from harness.leaderboard.timing import TimingTask
+from harness.leaderboard.trial import Trial
 from harness.rounds.budget import Budget, OutOfTime
 from harness.rounds.cores import core_count
+from harness.rounds.planning import sharing_workers
 from harness.rounds.scheduler import Task, run_tasks
-from harness.rounds.suites import sharing_key
 from harness.runs.model import Case
 from harness.settings.thresholds import Thresholds
 from harness.workloads.inputs import Workload
@@ -28,45 +27,43 @@ def measure_engines(
     budget: Budget,
 ) -> tuple[list[Case], list[str]]:
     """The cases, and notes on them."""
-    contests = [Contest(workload, [e.outcome for e in entrants], thresholds) for workload in workloads]
-    groups = defaultdict[object, list[Contest]](list)
-    for contest in contests:
-        groups[sharing_key(contest.workload)].append(contest)
+    trials = [Trial(workload, [e.outcome for e in entrants], thresholds) for workload in workloads]
+    groups = sharing_workers(trials)
 
-    def consult(group: list[Contest]) -> None:
-        answers = ask_reference(reference, [contest.workload for contest in group], budget)
-        for contest, answer in zip(group, answers, strict=True):
-            contest.answer = answer
+    def consult(group: list[Trial]) -> None:
+        answers = ask_reference(reference, [trial.workload for trial in group], budget)
+        for trial, answer in zip(group, answers, strict=True):
+            trial.answer = answer
 
     tasks: list[Task] = []
-    for group in groups.values():
-        tasks.append(Heat(group, entrants, budget, all_cores=False))
-        if threaded := [contest for contest in group if contest.case.threaded]:
-            tasks.append(Heat(threaded, entrants, budget, all_cores=True))
-    weighings = [
-        Weighing(contest, side, entrant.environment, budget)
-        for contest in contests
+    for group in groups:
+        tasks.append(TimingTask(group, entrants, budget, all_cores=False))
+        if threaded := [trial for trial in group if trial.case.threaded]:
+            tasks.append(TimingTask(threaded, entrants, budget, all_cores=True))
+    counts = [
+        MemoryTask(trial, side, entrant.environment, budget)
+        for trial in trials
         for side, entrant in enumerate(entrants)
         if entrant.environment
     ]
     with suppress(OutOfTime):
         with ThreadPoolExecutor(core_count()) as pool:
             try:
-                list(pool.map(consult, groups.values()))
+                list(pool.map(consult, groups))
             except BaseException:
                 budget.cancel()  # or an interrupt would wait for the reference to finish
                 raise
-        run_tasks([*tasks, *weighings], budget)
-    return [contest.finish() for contest in contests], _notes(contests, weighings)
+        run_tasks([*tasks, *counts], budget)
+    return [trial.finish() for trial in trials], _notes(trials, counts)
 
 
-def _notes(contests: list[Contest], weighings: list[Weighing]) -> list[str]:
+def _notes(trials: list[Trial], counts: list[MemoryTask]) -> list[str]:
     notes = [
-        f"{contest.case.name}: no output was checked, because the reference engine gave none. {problem}"
-        for contest in contests
-        if (problem := contest.answer.problem) and contest.running
+        f"{trial.case.name}: no output was checked, because the reference engine gave none. {problem}"
+        for trial in trials
+        if (problem := trial.answer.problem) and trial.running
     ]
-    notes += [weighing.problem for weighing in weighings if weighing.problem]
-    if late := dict.fromkeys(weighing.contest.case.name for weighing in weighings if weighing.due):
+    notes += [count.problem for count in counts if count.problem]
+    if late := dict.fromkeys(count.trial.case.name for count in counts if count.due):
         notes.append(f"The budget ended before all memory was counted in {', '.join(late)}. Raise --budget.")
     return notes

@@ -5,9 +5,9 @@ Taking turns by slices, as a comparison does, costs each side about 8%, and thes
 
 import math
 
+from harness.rounds.replies import Reply
 from harness.rounds.team import Team
-from harness.rounds.turns import own_seconds, run_request, wall_seconds
-from harness.rounds.worker import Reply
+from harness.rounds.turns import run_request
 from harness.workloads.inputs import Workload
 
 _STRETCH_SECONDS = 0.05
@@ -31,11 +31,3 @@ def time_passes(team: Team, workload: Workload, repeat: int) -> tuple[Reply, int
             break
         repeat = math.ceil(repeat * min(growth, _MOST_GROWTH))
     return reply, repeat
-
-
-def unqueued_seconds(reply: Reply) -> float:
-    """Wall time, less what was spent queueing for a core.
-
-    CPU time would bill an engine for what its runtime does on another core, which is 10% in Go.
-    """
-    return min(wall_seconds(reply), own_seconds(reply))

@@ -2,6 +2,7 @@
 
 from harness.bisect.model import Bisection, Probe
 from harness.comparison.model import Row
+from harness.phrases import cause
 from harness.render import numbers, wording
 
 _LISTED = 12
@@ -9,7 +10,7 @@ _LISTED = 12
 
 def describe_row(row: Row) -> str:
     if row.base is None:
-        said = f"{row.name}: {row.verdict} {wording.cause(row.detail)}"
+        said = f"{row.name}: {row.verdict} {cause(row.detail)}"
     else:
         said = f"{row.name}: {row.metric} {wording.row_change(row)} {numbers.interval(row.interval)}"
     return wording.printable(said.strip())

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections.abc import Iterable, Sequence
 
 from harness.comparison.model import Comparison, Row
 from harness.render.wording import printable
@@ -29,10 +30,15 @@ COLUMNS = (
 
 
 def render_csv(comparison: Comparison) -> str:
+    return as_csv(COLUMNS, map(_cells, comparison.rows))
+
+
+def as_csv(columns: Sequence[str], rows: Iterable[Sequence[str | float | None]]) -> str:
+    """Users' text must have been through `text_cell`."""
     output = io.StringIO()
     writer = csv.writer(output, lineterminator="\n")
-    writer.writerow(COLUMNS)
-    writer.writerows(_cells(row) for row in comparison.rows)
+    writer.writerow(columns)
+    writer.writerows(rows)
     return output.getvalue()
 
 

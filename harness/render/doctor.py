@@ -4,7 +4,7 @@ import textwrap
 
 from harness.doctor.model import CASE_SECONDS, Diagnosis, Reading
 from harness.render import wording
-from harness.render.text import WIDTH
+from harness.render.terminal import WIDTH
 
 
 def render_diagnosis(diagnosis: Diagnosis) -> str:

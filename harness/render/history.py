@@ -1,38 +1,29 @@
 """A history as text, JSON and CSV."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
+from msgspec import structs
+
 from harness.history.model import Finding, History, Trend
-from harness.history.records import Change, Record
+from harness.history.records import Record
+from harness.phrases import cause, first_of
 from harness.render import numbers, wording
-from harness.render.csv import text_cell
+from harness.render.csv import as_csv, text_cell
 from harness.render.json import as_json
+from harness.render.terminal import aligned
 
 SCHEMA = 1
 _LISTED = 40
 _SPARKS = "▁▂▃▄▅▆▇█"
 _SPARK_WIDTH = 24
-_UNKNOWN = Change("inconclusive")
 _COLUMNS = (
-    *(
-        "commit",
-        "date",
-        "subject",
-        "name",
-        "metric",
-        "unit",
-        "segment",
-        "value",
-        "level",
-        "level_low",
-        "level_high",
-    ),
-    *(
-        f"{side}{part}"
-        for side in ("parent", "anchor")
-        for part in ("", "_verdict", "_ratio", "_low", "_high")
-    ),
+    *("commit", "date", "subject", "name", "metric", "unit", "segment", "value"),
+    *("level", "level_low", "level_high"),
+    *("parent", "parent_verdict", "parent_ratio", "parent_low", "parent_high"),
+    *("anchor", "anchor_verdict", "anchor_ratio", "anchor_low", "anchor_high"),
 )
+_NO_CHANGE = (None,) * 4
 
 
 def describe_record(record: Record, path: Path) -> str:
@@ -41,9 +32,9 @@ def describe_record(record: Record, path: Path) -> str:
         for entry in record.entries
         if entry.parent and entry.parent.verdict in ("regressed", "improved", "output-changed", "failed")
     ]
-    said = ", ".join(flagged[:3]) + (f" and {len(flagged) - 3} more" if flagged[3:] else "")
+    said = first_of(flagged, 3)
     if record.failure:
-        said = f"not measured: {wording.cause(record.failure)}"
+        said = f"not measured: {cause(record.failure)}"
     elif not record.complete:
         said = f"incomplete: raise --budget. {said}"
     return (
@@ -88,8 +79,7 @@ def history_text(history: History) -> str:
     for trend in trends:
         value = numbers.quantity(trend.latest.entry.value, trend.unit)
         table.append((trend.name, trend.metric, value, numbers.change(trend.latest.level), _sparkline(trend)))
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    lines += ["  ".join(map(str.ljust, row, widths)).rstrip() for row in table]
+    lines += aligned(table)
     notes = [f"{trend.name}: {note}" for trend in trends for note in trend.notes] + history.notes
     if history.unbuilt:
         notes.append(
@@ -129,34 +119,18 @@ def history_json(history: History) -> str:
 
 
 def history_csv(history: History) -> str:
-    import pandas as pd
+    return as_csv(_COLUMNS, _csv_rows(history))
 
+
+def _csv_rows(history: History) -> Iterator[list[str | float | None]]:
     points = [tuple(map(text_cell, (point.id, point.date, point.subject))) for point in history.points]
-    rows = []
     for trend in history.trends:
         case = tuple(map(text_cell, (trend.name, trend.metric, trend.unit)))
         for number, segment in enumerate(trend.segments, 1):
             for sample in segment:
                 entry = sample.entry
-                row = [
-                    *points[sample.position],
-                    *case,
-                    number,
-                    entry.value,
-                    sample.level,
-                    sample.low,
-                    sample.high,
-                ]
+                row: list[str | float | None] = [*points[sample.position], *case, number, entry.value]
+                row += (level and f"{level:.6g}" for level in (sample.level, sample.low, sample.high))
                 for other, change in ((sample.parent, entry.parent), (sample.anchor, entry.anchor)):
-                    figures = change or _UNKNOWN
-                    row += [
-                        points[other][0],
-                        change.verdict if change else None,
-                        figures.ratio,
-                        figures.low,
-                        figures.high,
-                    ]
-                rows.append(row)
-    return pd.DataFrame(rows, columns=list(_COLUMNS)).to_csv(
-        index=False, lineterminator="\n", float_format="%.6g"
-    )
+                    row += (points[other][0], *(structs.astuple(change) if change else _NO_CHANGE))
+                yield row

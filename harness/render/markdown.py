@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from harness.comparison.model import Comparison, Row
 from harness.errors import HarnessError
+from harness.phrases import clip, tail
 from harness.render import numbers, wording
 from harness.render.markdown_text import cell, code, fenced, prose
 
@@ -108,11 +109,11 @@ def _evidence(rows: list[Row]) -> list[str]:
         subject = code(row.name) + (f" and {len(alike)} more" if alike else "")
         if difference := row.difference:
             sides = {"input": difference.input, "base": difference.base, "head": difference.head}
-            lines = "\n".join(f"{label:5} {wording.clip(text, 400)}" for label, text in sides.items())
+            lines = "\n".join(f"{label:5} {clip(text, 400)}" for label, text in sides.items())
             count = f"{difference.differing:,} of {difference.total:,} inputs"
             texts.append(f"The output of {subject} differs on {count}. The first:\n\n{fenced(lines)}")
         elif row.detail:
-            texts.append(f"{subject}: {row.verdict}\n\n{fenced(wording.tail(row.detail, 1500))}")
+            texts.append(f"{subject}: {row.verdict}\n\n{fenced(tail(row.detail, 1500))}")
     return texts
 
 

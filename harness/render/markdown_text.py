@@ -5,7 +5,8 @@ Backslashes do not stop mentions, issue links, emoji or mathematics. Only code s
 
 import re
 
-from harness.render.wording import clip, printable
+from harness.phrases import clip
+from harness.render.wording import printable
 
 _ORDINARY_WORD = re.compile(r"(?!.*(?:www\.|gh-\d))(?:[^\W_]|[-+×÷±%.,;/'()→])+:?", re.IGNORECASE)
 

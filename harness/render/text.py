@@ -1,14 +1,13 @@
 """The comparison for a terminal: a headline, then a table a metric, worst first."""
 
-import textwrap
-
 import click
 
 from harness.comparison.model import Comparison, Row
+from harness.phrases import clip, first_of
 from harness.render import numbers, wording
+from harness.render.terminal import WIDTH, log_lines, note_lines, paragraphs, wrapped
 from harness.runs.model import MEMORY_UNITS, OUTPUT
 
-WIDTH = 80
 _LOG_CHARACTERS = 4000
 _LISTED = 50  # of the flagged rows under another tool's tables
 _COLOURS = {"failed": "red", "output-changed": "red", "regressed": "red", "improved": "green"}
@@ -17,17 +16,12 @@ _COLOURS = {"failed": "red", "output-changed": "red", "regressed": "red", "impro
 def render_text(comparison: Comparison) -> str:
     """With colour codes, which `click.echo` drops unless it writes to a terminal."""
     sides = comparison.run.sides
-    heading = [click.style(line, bold=True) for line in _wrapped(comparison.headline)]
-    heading += _wrapped(f"base {wording.side_name(sides[0])}, head {wording.side_name(sides[-1])}")
+    heading = [click.style(line, bold=True) for line in wrapped(comparison.headline)]
+    heading += wrapped(f"base {wording.side_name(sides[0])}, head {wording.side_name(sides[-1])}")
     blocks = [heading, *(_paired(comparison) if comparison.run.paired else _recorded(comparison))]
     blocks += [_fault(rows) for rows in wording.faults(comparison.rows)]
     blocks += [_absences(comparison.rows), _next_steps(comparison)]
-    blocks.append([line for note in comparison.notes for line in _wrapped(f"Note: {note}")])
-    return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
-
-
-def _wrapped(text: str) -> list[str]:
-    return textwrap.wrap(wording.printable(text), WIDTH, subsequent_indent="  ", break_on_hyphens=False)
+    return paragraphs([*blocks, note_lines(comparison.notes)])
 
 
 def _by_metric(rows: list[Row]) -> dict[str, list[Row]]:
@@ -100,19 +94,18 @@ def _rounds(row: Row) -> str:
 
 def _fault(rows: list[Row]) -> list[str]:
     first = rows[0]
-    names = ", ".join(row.name for row in rows[:6]) + (f" and {len(rows) - 6} more" if rows[6:] else "")
+    names = first_of([row.name for row in rows], 6)
     title = f"{first.verdict}{' (accepted)' * first.accepted}: {names}"
-    lines = [click.style(line, fg=_COLOURS.get(first.verdict)) for line in _wrapped(title)]
+    lines = [click.style(line, fg=_COLOURS.get(first.verdict)) for line in wrapped(title)]
     if first.metric == OUTPUT and (found := first.difference):
         lines.append(f"  {found.differing} of {found.total} inputs differ. The first:")
         shown = {
-            "input": wording.clip(found.input, 600).replace("\n", "\\n"),
+            "input": clip(found.input, 600).replace("\n", "\\n"),
             "base": found.base,
             "head": found.head,
         }
         return lines + [f"  {label:6}{wording.printable(text)}" for label, text in shown.items()]
-    log = wording.printable(click.unstyle(wording.tail(first.detail, _LOG_CHARACTERS)))
-    return lines + [f"  {line}".rstrip() for line in log.splitlines()]
+    return lines + log_lines(first.detail, _LOG_CHARACTERS)
 
 
 def _absences(rows: list[Row]) -> list[str]:
@@ -125,10 +118,8 @@ def _absences(rows: list[Row]) -> list[str]:
             groups.setdefault((row.verdict, row.detail), {})[row.name] = None
     lines = []
     for (verdict, detail), names in groups.items():
-        listed = ", ".join(list(names)[:_LISTED]) + (", …" if len(names) > _LISTED else "")
-        lines += _wrapped(f"{verdict}: {listed}")
-        log = wording.printable(click.unstyle(wording.tail(detail, _LOG_CHARACTERS)))
-        lines += [f"  {part}" for line in log.splitlines() for part in textwrap.wrap(line, WIDTH - 2)]
+        lines += wrapped(f"{verdict}: {first_of(list(names), _LISTED)}")
+        lines += [part for line in log_lines(detail, _LOG_CHARACTERS) for part in wrapped(line)]
     return lines
 
 

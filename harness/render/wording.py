@@ -29,23 +29,6 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
-def clip(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 1] + "…"
-
-
-def tail(log: str, length: int) -> str:
-    """A traceback or a build log ends with its cause."""
-    log = log.strip()
-    return log if len(log) <= length else "…" + log[1 - length :]
-
-
-def cause(log: str) -> str:
-    """A log in one line. A failed build ends with its exit status, after the error itself."""
-    lines = log.strip().split("\n")
-    errors = [line for line in lines[-30:] if re.match(r"\s*[\w.]*(error|exception)\b", line, re.IGNORECASE)]
-    return clip((errors or lines)[-1].strip(), 200)
-
-
 def outcome(comparison: Comparison) -> str:
     return {0: "Passed", 1: "Failed"}.get(comparison.exit_status, "Undecided")
 
@@ -92,7 +75,7 @@ def row_change(row: Row) -> str:
 def caveat(row: Row) -> str:
     """What a reader must know besides the verdict."""
     if row.unreached:
-        return "not reached within the budget"
+        return "not measured"
     hidden = "" if row.could_hide is None else f"could hide {numbers.change(1 + row.could_hide)}"
     parts = ["accepted" if row.accepted else "", "suspect" if row.suspect else "", hidden]
     return ", ".join(filter(None, parts))

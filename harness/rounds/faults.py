@@ -14,7 +14,7 @@ def outcomes_after(
 ) -> list[Outcome]:
     """A side that was not at fault has not yet shown that it works, so it runs the case alone."""
     outcomes = [
-        fault.outcomes.get(side) or outcome_alone(environment, workload, budget, threads)
+        fault.outcomes.get(side) or _outcome_alone(environment, workload, budget, threads)
         for side, environment in enumerate(environments)
     ]
     if any(outcome.state == "ok" for outcome in outcomes):
@@ -23,11 +23,11 @@ def outcomes_after(
     return outcomes
 
 
-def outcome_alone(environment: Environment, workload: Workload, budget: Budget, threads: int = 1) -> Outcome:
+def _outcome_alone(environment: Environment, workload: Workload, budget: Budget, threads: int) -> Outcome:
     try:
         with Team([environment], budget, threads=threads) as alone:
             alone.prepare(workload)
-            alone.ask_all({"do": "outputs"})
+            alone.outputs()
     except Fault as fault:
         return fault.outcomes[0]
     return Outcome()

@@ -2,8 +2,9 @@
 
 from contextlib import suppress
 
-from harness.rounds import turns
+from harness.rounds import clocks, schedules, turns
 from harness.rounds.ledger import Standing
+from harness.rounds.planning import estimated_cost
 from harness.rounds.team import Fault, Team
 from harness.rounds.trial import Bench, Trial
 
@@ -17,8 +18,8 @@ class LocatingTask:
     exclusive = False
     step = 1
 
-    def __init__(self, trial: Trial, bench: Bench, cost: float) -> None:
-        self.cost = cost
+    def __init__(self, trial: Trial, bench: Bench) -> None:
+        self.cost = estimated_cost(trial.workload)
         self._trial = trial
         self._bench = bench
         self._done = False
@@ -39,10 +40,10 @@ class LocatingTask:
 
 def _slowest_item(team: Team, start: int, stop: int) -> int:
     while stop - start > 1:
-        parts = [(start + first, start + last) for first, last in turns.cut(stop - start, _PARTS)]
-        base, head = turns.play(team, turns.Schedule(parts, passes=3), None)
+        parts = [(start + first, start + last) for first, last in schedules.cut(stop - start, _PARTS)]
+        base, head = turns.play(team, schedules.Schedule(parts, passes=3), None)
         gains = [
-            min(map(turns.own_seconds, new)) - min(map(turns.own_seconds, old))
+            min(map(clocks.own_seconds, new)) - min(map(clocks.own_seconds, old))
             for old, new in zip(base, head, strict=True)
         ]
         start, stop = parts[gains.index(max(gains))]

@@ -1,45 +1,49 @@
 """Memory rounds: one untimed pass over a case's input, straight after loading."""
 
 import uuid
-from collections.abc import Sequence
+from collections.abc import Collection
 
+from harness.phrases import cause
 from harness.rounds.ledger import Standing
+from harness.rounds.planning import estimated_cost
+from harness.rounds.replies import Reply
 from harness.rounds.team import Fault, Team
 from harness.rounds.trial import Bench, Trial
-from harness.runs.model import ALLOCATIONS, BYTES_ALLOCATED, MEMORY_UNITS, Outcome
+from harness.runs.model import MEMORY_METRICS, PER_OPERATION, Outcome
 from harness.system import children
 from harness.workloads.inputs import Workload
 
-MEMORY_METRICS = list(MEMORY_UNITS)
+
+def trace_pass(team: Team, workload: Workload, request: Reply) -> list[Reply]:
+    """One pass under memray, over the workload that was prepared last."""
+    request = request | {"keep": workload.definition.operation == "load"}
+    places = [
+        {"library": worker.environment.memray(), "capture": str(children.scratch() / uuid.uuid4().hex)}
+        for worker in team.workers
+    ]
+    return team.ask({side: request | places[side] for side in team.order})
 
 
-def count_memory(team: Team, workload: Workload, libraries: Sequence[str]) -> dict[str, list[float]]:
-    """Each metric that every side reports, for the workload that was prepared last."""
-    request = {"do": "memory", "keep": workload.definition.operation == "load"}
-    replies = team.ask(
-        {
-            side: request
-            | {"library": libraries[side], "capture": str(children.scratch() / uuid.uuid4().hex)}
-            for side in team.order
-        }
-    )
-    calls = dict.fromkeys((BYTES_ALLOCATED, ALLOCATIONS), workload.count)
-    return {
-        metric: [reply[metric] / calls.get(metric, 1) for reply in replies]
-        for metric in MEMORY_METRICS
-        if all(isinstance(reply.get(metric), int | float) for reply in replies)
-    }
+def count_memory(team: Team, workload: Workload) -> list[dict[str, float]]:
+    """For each side, the metrics that its worker counts."""
+    calls = dict.fromkeys(PER_OPERATION, workload.count)
+    return [
+        {metric: total / calls.get(metric, 1) for metric, total in reply.items()}
+        for reply in trace_pass(team, workload, {"do": "memory"})
+    ]
 
 
 class MemoryTask:
+    """Whatever goes wrong in counting memory on base, the case's timings still stand."""
+
     exclusive = False
     step = 1
 
-    def __init__(self, trial: Trial, bench: Bench, cost: float, libraries: Sequence[str]) -> None:
-        self.cost = cost
+    def __init__(self, trial: Trial, bench: Bench) -> None:
+        self.cost = 2 * estimated_cost(trial.workload)
         self._trial = trial
         self._bench = bench
-        self._libraries = libraries
+        self._one_engine = len({environment.side.engine for environment in bench.environments}) == 1
         self._abandoned = False
 
     def standings(self) -> list[Standing]:
@@ -49,32 +53,42 @@ class MemoryTask:
         trial = self._trial
         if not trial.healthy:
             return
-        prepared = False
+        after_fault = trial.blame
         try:
             with self._bench.team(number) as team:
                 team.prepare(trial.workload)
-                prepared = True
-                counted = count_memory(team, trial.workload, self._libraries)
+                after_fault = self._counting_failed
+                base, head = count_memory(team, trial.workload)
         except Fault as fault:
-            base, head = (fault.outcomes.get(side, Outcome()).state for side in range(2))
-            one_engine = len({environment.side.engine for environment in self._bench.environments}) == 1
-            if prepared and base == "unsupported" and head == "failed":
-                trial.blame(Fault({1: fault.outcomes[1]}), 1)
-                return
-            if prepared and (base == "unsupported" or (head == "unsupported" and not one_engine)):
-                counted = {}
-            elif prepared and "ok" not in (base, head):
-                # The timings still stand. These rows stay empty, which is never a pass.
-                self._abandoned = True
-                cause = fault.outcomes[1].detail.rpartition("\n")[2]
-                self._bench.notes.append(f"{trial.case.name}: counting memory failed on both sides. {cause}")
-                return
-            else:
-                trial.blame(fault, 1)
-                return
-        if missing := [metric for metric in MEMORY_METRICS if metric not in counted]:
-            self._bench.notes.append(f"Not counted on both sides, and so not compared: {', '.join(missing)}.")
-        trial.record(number, counted)
-        trial.case.series = [
-            s for s in trial.case.series if s.metric in counted or s.metric not in MEMORY_UNITS
-        ]
+            after_fault(fault)
+            return
+        if self._one_engine and (lost := base.keys() - head.keys()):
+            trial.blame(Fault({1: Outcome("unsupported", f"It does not count {', '.join(sorted(lost))}.")}))
+            return
+        trial.record(number, {metric: [base[metric], head[metric]] for metric in base.keys() & head.keys()})
+        self._keep_only(base.keys() & head.keys())
+
+    def _counting_failed(self, fault: Fault, threads: int = 1) -> None:
+        base, head = (fault.outcomes.get(side, Outcome()) for side in range(2))
+        lost = self._one_engine and (base.state, head.state) == ("ok", "unsupported")
+        if lost or (head.broke and not base.broke):
+            self._trial.blame(Fault({1: head}), threads)
+        elif head.broke:
+            self._abandoned = True  # its rows stay empty, which is never a pass
+            for series in self._trial.case.series:
+                if series.metric in MEMORY_METRICS:
+                    series.problem = f"Counting memory failed on both sides.\n{head.detail}"
+        elif not base.broke:
+            self._keep_only(())
+        elif not self._trial.gives_base_another_try():
+            self._keep_only(
+                (), f"{self._trial.case.name}: counting base's memory failed. {cause(base.detail)}"
+            )
+
+    def _keep_only(self, counted: Collection[str], reason: str = "") -> None:
+        case = self._trial.case
+        if left_out := [metric for metric in MEMORY_METRICS if metric not in counted]:
+            case.series = [series for series in case.series if series.metric not in left_out]
+            self._bench.notes.append(
+                reason or f"Not counted on both sides, and so not compared: {', '.join(left_out)}."
+            )

@@ -6,6 +6,7 @@ import os
 from statistics import fmean
 from typing import Any
 
+from harness.phrases import clip
 from harness.runs.model import Difference
 from harness.workloads.inputs import Workload
 
@@ -22,8 +23,7 @@ def excerpt(item: Any, length: int = _SHOWN) -> str:
     """The start of an input, as text that can be stored."""
     while isinstance(item, list) and item:
         item = item[0]
-    text = item if isinstance(item, str) else json.dumps(item)
-    return text if len(text) <= length else f"{text[:length]}…"
+    return clip(item if isinstance(item, str) else json.dumps(item), length)
 
 
 def first_difference(workload: Workload, base: list[Any], head: list[Any]) -> Difference | None:
@@ -32,9 +32,9 @@ def first_difference(workload: Workload, base: list[Any], head: list[Any]) -> Di
     items = workload.read_items()
     if workload.definition.batch and _aligned(items, base) and _aligned(items, head):
         items, base, head = ([part for batch in batches for part in batch] for batches in (items, base, head))
-    differing = [index for index in range(len(items)) if base[index : index + 1] != head[index : index + 1]]
-    at = differing[0] if differing else 0
-    old, new = _around_difference(base[at : at + 1], head[at : at + 1])
+    differing = [index for index in range(len(items)) if base[index] != head[index]]
+    at = differing[0]
+    old, new = _around_difference(base[at], head[at])
     shown = (
         "(loading the model, then encoding one sentence)"
         if items[at] is None
@@ -48,8 +48,8 @@ def _aligned(batches: list[Any], outputs: list[Any]) -> bool:
     return sizes == [len(batch) for batch in batches]
 
 
-def _around_difference(*outputs: list[Any]) -> list[str]:
-    texts = [json.dumps(output, ensure_ascii=False, sort_keys=True)[1:-1] for output in outputs]
+def _around_difference(*outputs: Any) -> list[str]:
+    texts = [json.dumps(output, ensure_ascii=False, sort_keys=True) for output in outputs]
     start = max(0, len(os.path.commonprefix(texts)) - _SHOWN // 4)  # noqa: RUF071 (text, not paths)
     cut = [("…" if start else "") + excerpt(text[start:]) for text in texts]
     return [text.encode(errors="backslashreplace").decode() for text in cut]

@@ -1,26 +1,26 @@
 """Fresh workers, one a side, that are given the same requests."""
 
 import json
+import random
 import time
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from harness.environments.environment import Environment
 from harness.rounds.budget import Budget
-from harness.rounds.worker import Reply, Worker, collect
+from harness.rounds.replies import BadReply, Reply, check_outputs
+from harness.rounds.worker import Worker, collect
 from harness.runs.model import Outcome
 from harness.system import cache
 from harness.workloads.inputs import Workload
 from harness.workloads.models import model_hash
 
-_EXPECTED_FIELDS: dict[str, dict[str, type | tuple[type, ...]]] = {
-    "hello": {"protocol": int},
-    "convert": {"model": str},
-    "run": {"wall": (int, float), "cpu": (int, float)},
-    "outputs": {"outputs": list},
-}
+
+def fresh_seed() -> int:
+    """For hashes and memory layout. All are equally long, because the environment's size moves the stack."""
+    return random.randrange(10**8, 10**9)
 
 
 class Fault(Exception):
@@ -33,21 +33,24 @@ class Fault(Exception):
 class Team:
     """Usually a pair. Workers inherit the calling thread's core."""
 
+    _workload: Workload  # the one that was prepared last
+
     def __init__(
         self,
         environments: Sequence[Environment],
         budget: Budget,
         *,
         threads: int = 1,
-        seed: int = 1,
         first: int = 0,
         prefix: Sequence[str] = (),
     ) -> None:
         self.budget = budget
         self.order = [(first + step) % len(environments) for step in range(len(environments))]
         self.elapsed = 0.0  # on the last request
+        self.streamed = 0  # the ids in the prepared workload's streams
         self._greeted = False
         self._loaded: object = None
+        seed = fresh_seed()
         with ExitStack() as stack:
             started = {
                 side: stack.enter_context(Worker(environments[side], threads, seed, prefix))
@@ -60,6 +63,9 @@ class Team:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._stack.close()
 
     def ask(self, requests: dict[int, Reply], expected: float | None = None) -> list[Reply]:
@@ -68,20 +74,11 @@ class Team:
         for side, request in requests.items():
             self.workers[side].send(request)
         sides = sorted(requests)
-        replies, faults = [], {}
         answers = collect([self.workers[side] for side in sides], self.budget, expected)
         self.elapsed = time.monotonic() - started
-        for side, answer in zip(sides, answers, strict=True):
-            fields = _EXPECTED_FIELDS.get(requests[side]["do"], {})
-            if isinstance(answer, Outcome):
-                faults[side] = answer
-            elif all(isinstance(answer.get(name), kind) for name, kind in fields.items()):
-                replies.append(answer)
-            else:
-                faults[side] = self.workers[side].failure(f"The worker's answer needs {', '.join(fields)}.")
-        if faults:
+        if faults := {side: a for side, a in zip(sides, answers, strict=True) if isinstance(a, Outcome)}:
             raise Fault(faults)
-        return replies
+        return [answer for answer in answers if isinstance(answer, dict)]
 
     def ask_all(self, request: Reply, expected: float | None = None) -> list[Reply]:
         return self.ask(dict.fromkeys(self.order, request), expected)
@@ -92,7 +89,7 @@ class Team:
                 worker.converts = bool(reply.get("converts"))
             self._greeted = True
 
-    def prepare(self, workload: Workload) -> list[Reply]:
+    def prepare(self, workload: Workload) -> None:
         """Make `workload` the one that later requests run, loading its model unless that is loaded."""
         self.greet()
         models = {side: self._model(side, workload.model) for side in self.order}
@@ -102,7 +99,21 @@ class Team:
             self.ask({side: {"do": "load", "model": model, "setup": setup} for side, model in models.items()})
             self._loaded = wanted
         request = {"do": "prepare", "operation": operation, "items": str(workload.items)}
-        return self.ask({side: request | {"model": model} for side, model in models.items()})
+        replies = self.ask({side: request | {"model": model} for side, model in models.items()})
+        self._workload, self.streamed = workload, int(replies[0].get("tokens", 0))
+
+    def outputs(self) -> list[list[Any]]:
+        """Each side's plain result for each item."""
+        outputs = [reply["outputs"] for reply in self.ask_all({"do": "outputs"})]
+        faults = {}
+        for side, worker in enumerate(self.workers):
+            try:
+                check_outputs(outputs[side], self._workload.count, bool(self._workload.definition.training))
+            except BadReply as error:
+                faults[side] = worker.failure(str(error))
+        if faults:
+            raise Fault(faults)
+        return outputs
 
     def _model(self, side: int, model: Path | None) -> str:
         """The model in the form that this side loads."""

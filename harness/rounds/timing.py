@@ -1,33 +1,30 @@
 """Timed rounds: a fresh pair of workers runs every undecided case of a group."""
 
-from harness.rounds import turns
+from harness.rounds import clocks, schedules, turns
 from harness.rounds.cores import core_count
 from harness.rounds.ledger import Standing
+from harness.rounds.planning import estimated_cost, timed_metric
 from harness.rounds.team import Fault, Team
 from harness.rounds.trial import Bench, Trial
-from harness.runs.model import CPU, TIME
-
-
-def timed_metric(trial: Trial, exclusive: bool) -> str:
-    return CPU if trial.case.threaded and not exclusive else TIME
+from harness.runs.model import CPU
 
 
 class TimingTask:
-    """On one core, or, if `exclusive`, by the wall clock on all of them."""
+    """On one core, or by the wall clock on `all_cores`."""
 
     step = 2
 
-    def __init__(self, trials: list[Trial], bench: Bench, cost: float, exclusive: bool) -> None:
-        self.exclusive = exclusive
-        self.cost = cost
+    def __init__(self, trials: list[Trial], bench: Bench, all_cores: bool) -> None:
+        self.exclusive = self._all_cores = all_cores
+        self.cost = estimated_cost(*(trial.workload for trial in trials))
         self._trials = self._undecided = trials
         self._bench = bench
-        self._threads = core_count() if exclusive else 1
-        self._schedules: dict[Trial, turns.Schedule] = {}
+        self._threads = core_count() if all_cores else 1
+        self._schedules: dict[Trial, schedules.Schedule] = {}
         self._checks: dict[Trial, set[int]] = {trial: set() for trial in trials}
 
     def standings(self) -> list[Standing]:
-        found = {trial: trial.standing([timed_metric(trial, self.exclusive)])[0] for trial in self._trials}
+        found = {t: t.standing([timed_metric(t.workload, self._all_cores)])[0] for t in self._trials}
         self._undecided = [trial for trial, standing in found.items() if standing != "decided"]
         return list(found.values())
 
@@ -48,32 +45,32 @@ class TimingTask:
 
     def _time(self, team: Team, trial: Trial, number: int) -> None:
         workload = trial.workload
-        tokens = int(team.prepare(workload)[0].get("tokens", 0))
+        team.prepare(workload)
         warm = workload.definition.cache == "warm"
         # The first two rounds check the output: one on cold caches, one on warm. Trainers vary, so always.
         check = number % 2 not in self._checks[trial]
         if warm:
             if check and number % 2 == 0:
-                trial.check_outputs(team, tokens)
+                trial.check_outputs(team)
             warm_up = team.ask_all(turns.run_request(0, workload.count))
             expected = team.elapsed
-            seconds = list(map(turns.wall_seconds if self.exclusive else turns.own_seconds, warm_up))
-            schedule = turns.warm_schedule(workload.count, seconds, self.exclusive)
+            seconds = list(map(clocks.wall_seconds if self._all_cores else clocks.own_seconds, warm_up))
+            schedule = schedules.warm_schedule(workload.count, seconds, self._all_cores)
             schedule = self._schedules.setdefault(trial, schedule)
         else:
-            schedule, expected = turns.cold_schedule(workload.count, self.exclusive), None
+            schedule, expected = schedules.cold_schedule(workload.count, self._all_cores), None
         replies = turns.play(team, schedule, expected)
         if workload.definition.training or (check and number % 2 == warm):
-            trial.check_outputs(team, tokens)
+            trial.check_outputs(team)
         self._checks[trial].add(number % 2)
 
-        metric = timed_metric(trial, self.exclusive)
-        if self.exclusive:
-            by_slice = [list(map(turns.calm_wall_seconds, side)) for side in replies]
+        metric = timed_metric(trial.workload, self._all_cores)
+        if self._all_cores:
+            by_slice = [list(map(clocks.calm_wall_seconds, side)) for side in replies]
         else:
-            clock = turns.cpu_seconds if metric == CPU else turns.own_seconds
+            clock = clocks.cpu_seconds if metric == CPU else clocks.own_seconds
             by_slice = [[sum(map(clock, runs)) for runs in side] for side in replies]
         calls = workload.count * schedule.passes * schedule.repeat
         trial.record(number, {metric: [sum(side) / calls for side in by_slice]})
-        if not self.exclusive:
+        if not self._all_cores:
             trial.add_profile(schedule.slices, by_slice)

@@ -1,6 +1,5 @@
 """One workload while it is being measured on a pair of sides."""
 
-import random
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,7 +11,7 @@ from harness.rounds.budget import Budget, OutOfTime
 from harness.rounds.faults import outcomes_after
 from harness.rounds.ledger import Ledger
 from harness.rounds.team import Fault, Team
-from harness.runs.model import TIMING_METRICS, Case, Outcome, Stretch
+from harness.runs.model import MEMORY_METRICS, TIMING_METRICS, Case, Outcome, Stretch
 from harness.workloads.inputs import Workload
 
 _STRETCHES = 32
@@ -28,8 +27,7 @@ class Bench(Struct, frozen=True):
     findings: set[tuple[str, str]] = set()
 
     def team(self, number: int, threads: int = 1) -> Team:
-        seed = random.randrange(10**8, 10**9)
-        return Team(self.environments, self.budget, threads=threads, seed=seed, first=number % 2)
+        return Team(self.environments, self.budget, threads=threads, first=number % 2)
 
 
 class Trial(Ledger):
@@ -43,8 +41,8 @@ class Trial(Ledger):
         self._slices: list[tuple[int, int]] = []
         self._slice_seconds: list[list[float]] = []
 
-    def check_outputs(self, team: Team, tokens: int) -> None:
-        base, head = (reply["outputs"] for reply in team.ask_all({"do": "outputs"}))
+    def check_outputs(self, team: Team) -> None:
+        base, head = team.outputs()
         difference = None
         if self.workload.definition.training:
             self._trained[0].extend(base)
@@ -55,7 +53,7 @@ class Trial(Ledger):
         with self.lock:
             self.case.difference = self.case.difference or difference
             if not self.case.digests:
-                self.case.work, self.case.work_unit = outputs.work_of(self.workload, base, tokens)
+                self.case.work, self.case.work_unit = outputs.work_of(self.workload, base, team.streamed)
                 self.case.digests = [outputs.digest(base), outputs.digest(head)]
 
     def _varies(self, first: list[Any]) -> bool:
@@ -65,7 +63,7 @@ class Trial(Ledger):
         try:
             with Team(self._bench.environments[:1], self._bench.budget) as alone:
                 alone.prepare(self.workload)
-                return all(alone.ask_all({"do": "outputs"})[0]["outputs"] != first for _ in range(2))
+                return all(alone.outputs()[0] != first for _ in range(2))
         except (Fault, OutOfTime):
             return False
 
@@ -78,17 +76,17 @@ class Trial(Ledger):
                 for totals, added in zip(self._slice_seconds, seconds, strict=True):
                     totals[:] = map(sum, zip(totals, added, strict=True))
 
-    def blame(self, fault: Fault, threads: int) -> None:
+    def gives_base_another_try(self) -> bool:
+        """Base's failure excuses head from the comparison, so it must be more than an accident."""
+        first, self._base_failed_before = not self._base_failed_before, True
+        return first
+
+    def blame(self, fault: Fault, threads: int = 1) -> None:
         with self.lock:
             if not self.healthy:
                 return
-            # Base's failure excuses head from the comparison, so it must be more than an accident.
-            if (
-                list(fault.outcomes) == [0]
-                and fault.outcomes[0].state == "failed"
-                and not self._base_failed_before
-            ):
-                self._base_failed_before = True
+            states = {side: outcome.state for side, outcome in fault.outcomes.items()}
+            if states == {0: "failed"} and self.gives_base_another_try():
                 return
             # This stands if the budget ends before the other side has had its try.
             self.case.outcomes = [fault.outcomes.get(side, Outcome("unreached")) for side in range(2)]
@@ -111,8 +109,8 @@ class Trial(Ledger):
             for at in (range(0, len(self._slices), step) if self._slices[1:] else ())
         ]
 
-    def finish(self, unbalanced: Sequence[str]) -> Case:
-        case = self.result(unbalanced)
+    def finish(self) -> Case:
+        case = self.result(unbalanced=MEMORY_METRICS)
         case.difference = case.difference or outputs.training_difference(*self._trained)
         case.stretches = self.stretches()
         items = self.workload.read_items() if case.stretches else []

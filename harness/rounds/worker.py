@@ -7,20 +7,17 @@ import socket
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from harness.environments.environment import Environment
 from harness.errors import HarnessError
 from harness.rounds.budget import Budget
+from harness.rounds.limits import excess_memory
+from harness.rounds.replies import BadReply, Reply, parse
 from harness.runs.model import Outcome
 from harness.system import children
-from harness.worker.session import PROTOCOL
-
-Reply = dict[str, Any]
 
 MAX_REPLY_BYTES = 1_000_000_000
-_MEMORY_SHARE = 1 / 3  # of the machine's: a worker past it is stopped before the system suffers
 _WATCH_SECONDS = 0.1
 
 
@@ -50,7 +47,8 @@ class Worker:
         assert self.process.stdout is not None
         self._output = self.process.stdout
         os.set_blocking(self._output.fileno(), False)
-        self._sources = [self._socket.fileno(), self._output.fileno()]
+        self.sources = [self._socket.fileno(), self._output.fileno()]  # of replies, and of the log
+        self._asked = ""
         self._log = bytearray()
         self._received = bytearray()
 
@@ -62,6 +60,7 @@ class Worker:
         self._socket.close()
 
     def send(self, request: Reply) -> None:
+        self._asked = request["do"]
         # A worker that has died is found out when its answer is read.
         with suppress(OSError):
             self._socket.sendall(json.dumps(request).encode() + b"\n")
@@ -69,7 +68,7 @@ class Worker:
     def _drain(self) -> None:
         chunk = self._output.read(1 << 20)
         if chunk == b"":
-            self._sources = self._sources[:1]
+            self.sources = self.sources[:1]
         self._log += chunk or b""
         del self._log[: -children.LOG_TAIL]
 
@@ -77,7 +76,7 @@ class Worker:
         self._drain()
         return Outcome("failed", children.readable(self._log + b"\n" + cause.encode(errors="replace")))
 
-    def _take(self, ready: list[int]) -> Reply | Outcome | None:
+    def take(self, ready: list[int]) -> Reply | Outcome | None:
         if self._output.fileno() in ready:
             self._drain()
         if self._socket.fileno() not in ready:
@@ -98,11 +97,9 @@ class Worker:
 
     def _understand(self, line: bytearray) -> Reply | Outcome:
         try:
-            reply = json.loads(line)
-        except (ValueError, RecursionError):
-            reply = None
-        if not isinstance(reply, dict) or reply.get("protocol", PROTOCOL) != PROTOCOL:
-            return self.failure(f"The worker's answer is not protocol {PROTOCOL}: {bytes(line[:200])!r}")
+            reply = parse(line, self._asked)
+        except BadReply as error:
+            return self.failure(str(error))
         if "unsupported" in reply:
             return Outcome(
                 "unsupported", children.readable(str(reply["unsupported"]).encode(errors="replace"))
@@ -130,14 +127,11 @@ class Worker:
             "The worker closed its descriptor." if status is None else children.ending(status)
         )
 
-    def _watch(self) -> Outcome | None:
+    def watch(self) -> Outcome | None:
         if self.process.poll() is not None:
             return self._ended()
-        with suppress(OSError, IndexError):
-            resident = int(Path(f"/proc/{self.process.pid}/statm").read_text().split()[1])
-            if resident > _MEMORY_SHARE * os.sysconf("SC_PHYS_PAGES"):
-                gigabytes = resident * os.sysconf("SC_PAGE_SIZE") / 1e9
-                return self.failure(f"Stopped at {gigabytes:.1f} GB, a third of this machine's memory.")
+        if held := excess_memory(self.process.pid):
+            return self.failure(f"Stopped at {held / 1e9:.1f} GB, over its share of the machine's memory.")
         return None
 
 
@@ -148,16 +142,16 @@ def collect(
     started = watched = time.monotonic()
     answers: dict[Worker, Reply | Outcome] = {}
     while waiting := [worker for worker in workers if worker not in answers]:
-        sources = [source for worker in waiting for source in worker._sources]
+        sources = [source for worker in waiting for source in worker.sources]
         ready = select.select(sources, [], [], _WATCH_SECONDS)[0]
         now = time.monotonic()
         budget.check()
         watch = now - watched >= _WATCH_SECONDS
         watched = now if watch else watched
         for worker in waiting:
-            answer = worker._take(ready)
-            if answer is None and watch and worker._socket.fileno() not in ready:
-                answer = worker._watch()
+            answer = worker.take(ready)
+            if answer is None and watch and worker.sources[0] not in ready:
+                answer = worker.watch()
             if answer is None and now - started > budget.patience(expected):
                 answer = _silence(worker, now - started, expected)
             if answer is not None:

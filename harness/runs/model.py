@@ -19,6 +19,9 @@ OUTPUT = "output"
 
 TIMING_METRICS = (TIME, CPU)
 MEMORY_UNITS = {PEAK_MEMORY: "byte", RETAINED_MEMORY: "byte", BYTES_ALLOCATED: "byte", ALLOCATIONS: "count"}
+MEMORY_METRICS = tuple(MEMORY_UNITS)
+PER_OPERATION = (BYTES_ALLOCATED, ALLOCATIONS)  # the other two are of a whole pass
+ALL_METRICS = (*TIMING_METRICS, *MEMORY_METRICS)
 
 State = Literal["ok", "failed", "unsupported", "absent", "unreached"]
 Direction = Literal["lower", "higher"]
@@ -40,6 +43,10 @@ class Outcome(Struct, frozen=True):
     state: State = "ok"
     detail: str = ""
 
+    @property
+    def broke(self) -> bool:
+        return self.state in ("failed", "unreached")
+
 
 class Summary(Struct, frozen=True):
     """All that a file without samples says. The bounds are None where it gives no spread."""
@@ -60,6 +67,7 @@ class Series(Struct, kw_only=True):
     better: Direction = "lower"
     exact: bool = False  # Go's `assume=exact`
     threshold: float = 0.02
+    problem: str = ""  # why there are no values, if it was not the budget
 
 
 class Difference(Struct, frozen=True, kw_only=True):

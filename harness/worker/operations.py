@@ -34,7 +34,7 @@ class Job:
         self.tokens = tokens
         self.results: list[Any] = []
 
-    def stretch(self, start: int, stop: int, repeat: int = 1) -> Callable[[], None]:
+    def calls(self, start: int, stop: int, repeat: int = 1) -> Callable[[], None]:
         arguments = self.arguments[start:stop] * repeat
 
         def loop() -> None:

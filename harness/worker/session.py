@@ -61,7 +61,7 @@ class Session:
         return {"tokens": self.job.tokens, "origins": _origins()}
 
     def run(self, start: int, stop: int, repeat: int, busy: bool) -> Reply:
-        return clock.measure(self.job.stretch(start, stop, repeat))
+        return clock.measure(self.job.calls(start, stop, repeat))
 
     def rest(self) -> Reply:
         return {}
@@ -78,10 +78,10 @@ class Session:
         return {"stacks": by_stack(self._one_pass(keep), metric, library, capture)}
 
     def _one_pass(self, keep: bool) -> Callable[[], None]:
-        stretch = self.job.stretch(0, len(self.job.arguments))
+        calls = self.job.calls(0, len(self.job.arguments))
 
         def work() -> None:
-            stretch()
+            calls()
             self.leave_if_forked()
             if not keep:
                 self.job.results.clear()

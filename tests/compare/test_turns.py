@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from harness.rounds.turns import calm_wall_seconds, warm_schedule
+from harness.rounds.clocks import calm_wall_seconds
+from harness.rounds.schedules import warm_schedule
 
 
 def turn(wall, queued=0.0):
@@ -15,7 +16,7 @@ def test_a_turn_that_lost_a_core_is_set_aside_and_a_stall_is_not():
 
 
 def test_input_is_still_cut_when_one_side_is_far_slower():
-    assert len(warm_schedule(4000, [0.008, 0.06], wall=False).slices) >= 2
+    assert len(warm_schedule(4000, [0.008, 0.06], all_cores=False).slices) >= 2
 
 
 @settings(derandomize=True)

@@ -8,7 +8,7 @@ from msgspec import structs
 
 from harness.flows.request import Request
 from harness.leaderboard.entrants import build_entrant, plan_entrants
-from harness.leaderboard.oracle import ask_reference
+from harness.leaderboard.reference import ask_reference
 from harness.rounds.budget import Budget
 from harness.rounds.team import Fault, Team
 from harness.settings.config import find_project

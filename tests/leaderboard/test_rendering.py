@@ -7,7 +7,7 @@ from html.parser import HTMLParser
 import pytest
 from markdown_it import MarkdownIt
 
-from harness.leaderboard.standings import leaderboard_of
+from harness.leaderboard.judge import leaderboard_of
 from harness.render.leaderboard import csv as as_csv
 from harness.render.leaderboard import html, markdown, text
 from harness.runs.model import Case, Check, Difference, Outcome, Run, Series, Side

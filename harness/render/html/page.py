@@ -7,6 +7,7 @@ from hashlib import sha256
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from harness import phrases
 from harness.bundle import REPORTS
 from harness.render import numbers, wording
 
@@ -24,7 +25,9 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(numbers=numbers, wording=wording, asset=_asset, script_hash=_script_hash)
+    environment.globals.update(
+        numbers=numbers, phrases=phrases, wording=wording, asset=_asset, script_hash=_script_hash
+    )
     return environment
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from harness.comparison.model import CaseDetail, Comparison, Row, StretchChange
+from harness.phrases import clip
 from harness.render import wording
 from harness.render.html.case_plots import Plot, rounds_plot, stretches_plot
 from harness.render.html.forest import forest
@@ -95,7 +96,7 @@ def _case(number: int, rows: list[Row], definition: Case | None, detail: CaseDet
 
 def _differences(text: str, other: str) -> list[tuple[str, bool]]:
     """`text` in parts, each with whether `other` differs there. A word or an id is never split."""
-    own, others = (re.findall(r"\w+|\W", wording.clip(side, 1000)) for side in (text, other))
+    own, others = (re.findall(r"\w+|\W", clip(side, 1000)) for side in (text, other))
     steps = SequenceMatcher(None, own, others, autojunk=False).get_opcodes()
     parts = [("".join(own[start:stop]), action != "equal") for action, start, stop, _, _ in steps]
     if len(parts) > 3 and parts[-1] == ("…", False):

@@ -1,10 +1,7 @@
 """The leaderboard as CSV: one line for each case and engine, with unrounded figures."""
 
-import csv
-import io
-
 from harness.leaderboard.model import Entry, Figure, Leaderboard, Table
-from harness.render.csv import text_cell
+from harness.render.csv import as_csv, text_cell
 from harness.runs.model import MEMORY_UNITS
 
 _FIGURES = ("time", "bytes_per_second", "tokens_per_second", "one_thread", "scaling")
@@ -17,11 +14,7 @@ COLUMNS = (
 
 
 def render(board: Leaderboard) -> str:
-    output = io.StringIO()
-    writer = csv.writer(output, lineterminator="\n")
-    writer.writerow(COLUMNS)
-    writer.writerows(_cells(table, entry) for table in board.tables for entry in table.entries)
-    return output.getvalue()
+    return as_csv(COLUMNS, (_cells(table, entry) for table in board.tables for entry in table.entries))
 
 
 def _cells(table: Table, entry: Entry) -> list[str | float | None]:

@@ -1,9 +1,7 @@
 """The leaderboard as JSON, for programs."""
 
-import msgspec
-
 from harness.leaderboard.model import Leaderboard
-from harness.render.json import SCHEMA
+from harness.render.json import SCHEMA, as_json
 
 
 def render(board: Leaderboard) -> str:
@@ -18,4 +16,4 @@ def render(board: Leaderboard) -> str:
         "notes": run.notes,
         "cases": board.tables,
     }
-    return msgspec.json.format(msgspec.json.encode(document), indent=2).decode() + "\n"
+    return as_json(document)

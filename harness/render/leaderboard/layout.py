@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from harness.leaderboard.model import Entry, Figure, Leaderboard, Table
+from harness.phrases import counted
 from harness.render import numbers
 from harness.runs.model import ALLOCATIONS, BYTES_ALLOCATED, PEAK_MEMORY, RETAINED_MEMORY
 
@@ -83,8 +84,7 @@ def lead(entry: Entry) -> str:
 
 def conditions(table: Table) -> str:
     rounds = max(entry.rounds for entry in table.entries)
-    threads = f"{table.threads} thread{'s' * (table.threads != 1)}"
-    return f"{table.cache}, {threads}, {rounds} round{'s' * (rounds != 1)}"
+    return f"{table.cache}, {counted(table.threads, 'thread')}, {counted(rounds, 'round')}"
 
 
 def untimed(table: Table) -> dict[str, list[Entry]]:

@@ -1,9 +1,9 @@
 """The leaderboard as GitHub's Markdown."""
 
 from harness.leaderboard.model import Leaderboard, Table
+from harness.phrases import tail
 from harness.render.leaderboard import layout
 from harness.render.markdown_text import cell, code, fenced, prose
-from harness.render.wording import tail
 
 _LOG_CHARACTERS = 2000
 

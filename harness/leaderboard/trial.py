@@ -6,10 +6,10 @@ from typing import Any
 
 from msgspec import structs
 
-from harness.leaderboard.oracle import Answer
+from harness.leaderboard.reference import Answer
 from harness.rounds import outputs
-from harness.rounds.suites import empty_case
-from harness.runs.model import CPU, TIME, Case, Check, Outcome
+from harness.rounds.planning import empty_case
+from harness.runs.model import TIME, Case, Check, Outcome
 from harness.settings.thresholds import Thresholds
 from harness.stats.paired import TIMING, estimate
 from harness.workloads.inputs import Workload
@@ -19,24 +19,18 @@ MAX_ROUNDS = 12
 _UNREACHED = Outcome("unreached", "The budget ended first. Raise --budget, or choose fewer cases.")
 
 
-class Contest:
+class Trial:
     def __init__(self, workload: Workload, outcomes: Sequence[Outcome], thresholds: Thresholds) -> None:
         self.workload = workload
         self.answer = Answer()
-        self.case = empty_case(workload, thresholds)
+        self.case = empty_case(workload, thresholds, sides=len(outcomes))
         self.case.outcomes = list(outcomes)
         self.case.checks = [Check() for _ in outcomes]
         self._series = {series.metric: series for series in self.case.series}
-        for series in self.case.series:
-            series.values = [[] for _ in outcomes]
 
     @property
     def running(self) -> list[int]:
         return [side for side, outcome in enumerate(self.case.outcomes) if outcome.state == "ok"]
-
-    def timed_metric(self, all_cores: bool) -> str:
-        """As in a comparison, a threaded case has wall time on all cores and CPU time on one thread."""
-        return CPU if self.case.threaded and not all_cores else TIME
 
     def rounds(self, metric: str) -> int:
         return max(map(len, self._series[metric].values))

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct, structs
 
 from harness.environments.environment import Environment
+from harness.phrases import cause
 from harness.rounds.budget import Budget
 from harness.rounds.team import Fault, Team
 from harness.workloads.inputs import Workload
@@ -38,7 +39,7 @@ def ask_reference(reference: Environment, workloads: Sequence[Workload], budget:
                 for workload in waiting:
                     answers.append(_answer(team, workload))
             except Fault as fault:
-                answers.append(Answer(problem=fault.outcomes[0].detail.strip().rpartition("\n")[2]))
+                answers.append(Answer(problem=cause(fault.outcomes[0].detail)))
     return answers
 
 
@@ -55,4 +56,4 @@ def _answer(team: Team, workload: Workload) -> Answer:
 def _outputs(team: Team, workload: Workload, operation: str) -> list[Any]:
     definition = structs.replace(workload.definition, operation=operation)
     team.prepare(structs.replace(workload, definition=definition))
-    return list(team.ask_all({"do": "outputs"})[0]["outputs"])
+    return team.outputs()[0]

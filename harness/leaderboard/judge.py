@@ -5,6 +5,7 @@ from typing import get_args
 
 from harness.leaderboard.model import Entry, Figure, Leaderboard, Status, Table
 from harness.leaderboard.ranks import figure, ratios, shared_ranks
+from harness.phrases import counted
 from harness.runs.model import CPU, MEMORY_UNITS, TIME, Case, Run
 
 # A runtime's housekeeping, such as Go's collector, may overlap a little with its one thread.
@@ -22,18 +23,14 @@ def leaderboard_of(run: Run) -> Leaderboard:
     entries = [entry for table in tables for entry in table.entries]
     counts = Counter(entry.status for entry in entries)
     timed = any(entry.time for entry in entries)
-    troubles = [f"{_counted(counts[s], 'result')} {words}" for s, words in _TROUBLES.items() if counts[s]]
-    scope = f"{_counted(len(run.sides), 'engine')} on {_counted(len(tables), 'case')}"
+    troubles = [f"{counted(counts[s], 'result')} {words}" for s, words in _TROUBLES.items() if counts[s]]
+    scope = f"{counted(len(run.sides), 'engine')} on {counted(len(tables), 'case')}"
     return Leaderboard(
         run=run,
         headline="; ".join([scope if timed else f"{scope}, and nothing was timed", *troubles]) + ".",
         tables=tables,
         exit_status=1 if counts["failed"] else 2 if counts["unreached"] or not timed else 0,
     )
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def _table(case: Case, run: Run) -> Table:

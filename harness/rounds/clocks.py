@@ -1,0 +1,41 @@
+"""The seconds that a worker's turn counts for."""
+
+import math
+from statistics import fmean, median
+
+from harness.rounds.replies import Reply
+
+_CALM_QUEUEING = 0.05  # of the CPU time
+
+
+def cpu_seconds(reply: Reply) -> float:
+    return float(reply["cpu"])
+
+
+def wall_seconds(reply: Reply) -> float:
+    return float(reply["wall"])
+
+
+def calm_wall_seconds(replies: list[Reply]) -> float:
+    """The wall time of one slice's turns, as if each had been one of the calmer half.
+
+    Now and then a neighbour takes a core, or the kernel stacks two threads on one. Turns are set aside by
+    their time queueing for a core, not by their length, so an engine's own rare stall still counts.
+    """
+    queueing = [reply.get("queued", 0.0) / max(reply["cpu"], 1e-9) for reply in replies]
+    limit = max(median(queueing), _CALM_QUEUEING)
+    calm = [wall_seconds(reply) for reply, share in zip(replies, queueing, strict=True) if share <= limit]
+    return fmean(calm) * len(replies)
+
+
+def own_seconds(reply: Reply) -> float:
+    """What one thread would take on a core of its own."""
+    return math.fsum((reply["cpu"], reply.get("waited", 0.0)))
+
+
+def unqueued_seconds(reply: Reply) -> float:
+    """Wall time, less what was spent queueing for a core.
+
+    Unpinned, CPU time would bill an engine for what its runtime does on another core, which is 10% in Go.
+    """
+    return min(wall_seconds(reply), own_seconds(reply))

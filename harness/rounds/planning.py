@@ -1,0 +1,67 @@
+"""What is measured of a workload, what that costs, and which workloads share their workers."""
+
+from collections.abc import Collection, Iterable
+from typing import Protocol, TypeVar
+
+from harness.runs.model import ALL_METRICS, CPU, MEMORY_UNITS, TIME, Case, Outcome, Series
+from harness.settings.thresholds import Thresholds
+from harness.workloads.inputs import Workload
+
+
+class _HasWorkload(Protocol):
+    workload: Workload
+
+
+T = TypeVar("T", bound=_HasWorkload)
+
+
+def metrics_of(workload: Workload, wanted: Collection[str] = ALL_METRICS) -> list[str]:
+    return [m for m in ALL_METRICS if m in wanted and (m != CPU or workload.definition.threaded)]
+
+
+def timed_metric(workload: Workload, all_cores: bool) -> str:
+    """A threaded case has wall time on all cores, and CPU time on one."""
+    return CPU if workload.definition.threaded and not all_cores else TIME
+
+
+def estimated_cost(*workloads: Workload) -> float:
+    """Rough seconds for a round, from the input alone, so that every machine splits shards alike."""
+    seconds = 0.0
+    for workload in workloads:
+        loading = workload.model.stat().st_size / 1e7 if workload.model else 0.0
+        weight = 8 if workload.definition.training else 2 if workload.definition.threaded else 1
+        seconds += 0.1 + loading + weight * workload.text_bytes / 1e6
+    return seconds
+
+
+def empty_case(
+    workload: Workload, thresholds: Thresholds, metrics: Collection[str] = ALL_METRICS, sides: int = 2
+) -> Case:
+    name, definition = workload.name, workload.definition
+    series = [
+        Series(
+            metric=metric,
+            unit=MEMORY_UNITS.get(metric, "second"),
+            values=[[] for _ in range(sides)],
+            threshold=thresholds.of(name, metric, definition.threaded),
+        )
+        for metric in metrics_of(workload, metrics)
+    ]
+    return Case(
+        name=name,
+        outcomes=[Outcome()] * sides,
+        series=series,
+        hash=workload.hash,
+        cache=definition.cache,
+        threaded=definition.threaded,
+    )
+
+
+def sharing_workers(trials: Iterable[T]) -> list[list[T]]:
+    """Warm cases on the same tokenizer and text share their workers. A cold case has its own."""
+    groups: dict[object, list[T]] = {}
+    for trial in trials:
+        workload, case = trial.workload, trial.workload.definition
+        key = (workload.model, repr(case.setup), case.corpus) if case.cache == "warm" else workload.name
+        groups.setdefault(key, []).append(trial)
+    return list(groups.values())

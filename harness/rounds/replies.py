@@ -1,0 +1,89 @@
+"""What a worker's replies must hold. docs/protocol.md describes them."""
+
+import json
+from typing import Annotated, Any, Literal, NotRequired, TypedDict
+
+import msgspec
+
+from harness.worker.session import PROTOCOL
+
+Reply = dict[str, Any]
+
+# The bounds also keep out NaN and infinity, which no comparison could judge.
+_Seconds = Annotated[float, msgspec.Meta(ge=0, le=1e9)]
+_Amount = Annotated[float, msgspec.Meta(ge=0, le=1e18)]
+
+
+class _Hello(TypedDict):
+    protocol: Literal[1]
+    converts: NotRequired[bool]
+
+
+class _Converted(TypedDict):
+    model: str
+
+
+class _Prepared(TypedDict, total=False):
+    tokens: _Amount
+    origins: list[str]
+
+
+class _Times(TypedDict):
+    wall: Annotated[float, msgspec.Meta(gt=0, le=1e9)]
+    cpu: _Seconds
+    waited: NotRequired[_Seconds]
+    queued: NotRequired[_Seconds]
+
+
+class _Outputs(TypedDict):
+    outputs: list[Any]
+    origins: NotRequired[list[str]]
+
+
+class _Trained(TypedDict):
+    vocabulary: _Amount
+    tokens: _Amount
+
+
+_Memory = TypedDict(
+    "_Memory",
+    {"allocations": _Amount, "bytes-allocated": _Amount, "peak-memory": _Amount, "retained-memory": _Amount},
+    total=False,
+)
+
+_SHAPES: dict[str, Any] = {
+    "hello": _Hello,
+    "convert": _Converted,
+    "prepare": _Prepared,
+    "run": _Times,
+    "outputs": _Outputs,
+    "memory": _Memory,
+}
+
+
+class BadReply(Exception):
+    pass
+
+
+def parse(line: bytes | bytearray, request: str) -> Reply:
+    """A refusal, which has `unsupported` or `error`, or else what `request` asks for."""
+    try:
+        reply = msgspec.convert(json.loads(line), dict[str, Any])
+        if reply.keys() & {"unsupported", "error"} or request not in _SHAPES:
+            return reply
+        checked: Reply = msgspec.convert(reply, _SHAPES[request])
+    except (ValueError, RecursionError) as error:
+        raise BadReply(
+            f"The reply to `{request}` is not protocol {PROTOCOL}: {error}. It starts {bytes(line[:200])!r}"
+        ) from None
+    return checked
+
+
+def check_outputs(outputs: list[Any], items: int, training: bool) -> None:
+    """Two sides that both gave too few would pass for equal."""
+    if len(outputs) != items:
+        raise BadReply(f"The worker gave {len(outputs)} outputs for {items} items.")
+    try:
+        msgspec.convert(outputs, list[_Trained] if training else list)
+    except msgspec.ValidationError as error:
+        raise BadReply(f"The output of training is not protocol {PROTOCOL}: {error}.") from None
