@@ -38,7 +38,7 @@ def command(
     """
     from harness.history.analysis import analyse, of_package
     from harness.history.records import load_records, results_folder
-    from harness.render import history as render
+    from harness.render.history import history_csv, history_json, history_text
     from harness.settings.config import find_project
 
     if commit_url and not commit_url.startswith(("https://", "http://")):
@@ -51,7 +51,7 @@ def command(
     records, notes = of_package(records, package)
     history = analyse(records, filters, metrics)
     history.notes += notes
-    output.emit(getattr(render, f"history_{format_}")(history))
+    output.emit({"text": history_text, "json": history_json, "csv": history_csv}[format_](history))
     if html is not None:
         from harness.history.remote import commit_address
         from harness.render.html.history import history_page

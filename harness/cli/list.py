@@ -25,7 +25,7 @@ def command(
     from harness.render.terminal import aligned, paragraphs
     from harness.settings.config import find_project
     from harness.sides.engines import engine_folders, read_engine
-    from harness.workloads.suites import select_cases
+    from harness.workloads.selection import select_cases
 
     project = find_project(config)
     rows = []

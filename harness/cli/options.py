@@ -54,9 +54,11 @@ def formats(*names: str) -> Callable[[Function], Function]:
     return click.option("--format", "format_", type=click.Choice(names), default=names[0], show_default=True)
 
 
-def make_request(**options: Any) -> Request:
+def make_request(budget: str | None, **options: Any) -> Request:
     """From the values of `measurement`."""
     from harness.flows.request import Request
     from harness.settings.config import find_project
+    from harness.settings.quantities import duration
 
-    return Request(project=find_project(options["config"]), **options)
+    seconds = None if budget is None else duration(budget)
+    return Request(project=find_project(options["config"]), budget=seconds, **options)

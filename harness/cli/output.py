@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import importlib
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,10 +15,8 @@ if TYPE_CHECKING:
     from harness.comparison.model import Comparison
     from harness.leaderboard.model import Leaderboard
 
-# Each format's module in harness.render.
-FORMATS = {"text": "text", "markdown": "markdown", "json": "json", "csv": "csv", "go": "gobench"}
-# The modules of harness.render.leaderboard.
 LEADERBOARD_FORMATS = ("text", "markdown", "json", "csv")
+FORMATS = (*LEADERBOARD_FORMATS, "go")
 
 
 def check_page(html: Path | None) -> None:
@@ -36,8 +34,16 @@ def emit(text: str) -> None:
 
 
 def show(comparison: Comparison, format_: str, html: Path | None) -> None:
-    module = FORMATS[format_]
-    emit(getattr(importlib.import_module(f"harness.render.{module}"), f"render_{module}")(comparison))
+    from harness.render import csv, gobench, json, markdown, text
+
+    renderers: dict[str, Callable[[Comparison], str]] = {
+        "text": text.render_text,
+        "markdown": markdown.render_markdown,
+        "json": json.render_json,
+        "csv": csv.render_csv,
+        "go": gobench.render_gobench,
+    }
+    emit(renderers[format_](comparison))
     if html is not None:
         from harness.render.html import render_html
 
@@ -45,9 +51,12 @@ def show(comparison: Comparison, format_: str, html: Path | None) -> None:
 
 
 def show_leaderboard(board: Leaderboard, format_: str, html: Path | None) -> None:
+    from harness.render.leaderboard import csv, json, markdown, text
+
     if format_ not in LEADERBOARD_FORMATS:
         raise HarnessError(f"A leaderboard has no format '{format_}'. Use {', '.join(LEADERBOARD_FORMATS)}.")
-    emit(importlib.import_module(f"harness.render.leaderboard.{format_}").render(board))
+    renderers = {"text": text.render, "markdown": markdown.render, "json": json.render, "csv": csv.render}
+    emit(renderers[format_](board))
     if html is not None:
         from harness.render.leaderboard.html import render
 

@@ -32,7 +32,7 @@ def explain(
     plans = _plans(words, request)
     workloads = {workload.name: workload for workload in request.workloads()}
     environments = [build_side(plan, request) for plan in plans]
-    comparing = structs.replace(request, budget=f"{request.seconds() * _COMPARING_SHARE:.3f}s")
+    comparing = structs.replace(request, budget=request.seconds() * _COMPARING_SHARE)
     measured = [*metrics, *[CPU] * (TIME in metrics)] or ALL_METRICS
     comparison = pairs.compare_pair(environments[0], environments[1], comparing, measured)
 

@@ -43,7 +43,7 @@ class Prober:
         if self._seconds < _LEAST_SECONDS:
             raise OutOfTime
         seconds = max(self._seconds * _SHARE_OF_REST, _LEAST_SECONDS)
-        request = structs.replace(request, budget=f"{seconds:.1f}s")
+        request = structs.replace(request, budget=seconds)
         comparison = pairs.compare_pair(self.environment(base), self.environment(head), request, metrics)
         self._seconds -= comparison.run.seconds
         self.comparisons[base, head] = comparison

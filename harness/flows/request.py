@@ -9,7 +9,8 @@ from harness.settings.quantities import duration, percentage
 from harness.settings.thresholds import Thresholds
 from harness.system import cache
 from harness.workloads.inputs import Size, Workload, make_workloads
-from harness.workloads.suites import Definition, select_cases
+from harness.workloads.selection import check_thresholds, select_cases
+from harness.workloads.suites import Definition
 
 DEFAULT_BUDGETS = {"pr": 120.0, "full": 3600.0}
 
@@ -21,14 +22,13 @@ class Request(Struct, frozen=True, kw_only=True):
     model: str | None = None
     corpus: Path | None = None
     threshold: str | None = None
-    budget: str | None = None
+    budget: float | None = None  # seconds
     size: Size = "pr"
     python: str | None = None
     config: Path | None = None
 
     def __post_init__(self) -> None:
         self.thresholds()
-        self.given_budget()
         cache.limit()
 
     def thresholds(self) -> Thresholds:
@@ -36,9 +36,8 @@ class Request(Struct, frozen=True, kw_only=True):
         return Thresholds(general, self.project.config.thresholds)
 
     def given_budget(self) -> float | None:
-        if self.budget is None and self.project.config.budget == "":
-            return None
-        return duration(str(self.project.config.budget) if self.budget is None else self.budget)
+        configured = str(self.project.config.budget)
+        return self.budget or (duration(configured) if configured else None)
 
     def seconds(self) -> float:
         return self.given_budget() or DEFAULT_BUDGETS[self.size]
@@ -47,7 +46,9 @@ class Request(Struct, frozen=True, kw_only=True):
         return self.python or self.project.config.python
 
     def cases(self) -> dict[str, Definition]:
-        return select_cases(self.project, self.suites, self.filters, self.model)
+        cases = select_cases(self.project, self.suites, self.filters, self.model)
+        check_thresholds(self.project, cases)
+        return cases
 
     def workloads(self) -> list[Workload]:
         return make_workloads(self.cases(), self.size, self.corpus)

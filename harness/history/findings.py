@@ -52,7 +52,7 @@ def _moves(
     errors = np.log([1.0, *widths]) / _ERRORS_IN_INTERVAL
     gaps = [index for index, sample in enumerate(samples, 1) if sample.parent != positions[index - 1]]
     claims = {
-        index: math.log(change.ratio) if change.ratio else math.inf
+        index: math.log(change.ratio) if change.ratio and change.ratio > 0 else math.inf
         for index, sample in enumerate(samples, 1)
         if (change := sample.entry.parent) and change.verdict in ("regressed", "improved")
     }

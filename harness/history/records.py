@@ -1,21 +1,21 @@
 """The stored format of history: one immutable JSON file for each run. docs/history.md describes it."""
 
-import hashlib
 import re
-import uuid
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 from msgspec import Struct
 
 from harness.comparison.model import Verdict
-from harness.errors import HarnessError
-from harness.runs.model import Direction
+from harness.runs.files import check_format, checksum, damage_refused, read_file, verify, write_whole
+from harness.runs.model import Amount, Direction
 from harness.settings.config import Project
 
 FORMAT = 1
 _FILES = "*.record.json"
-_MAX_BYTES = 50_000_000
+_CHECKSUM_IN_NAME = re.compile(r"-([0-9a-f]{12})\.record\.json$")
+_Bound = Annotated[float, msgspec.Meta(ge=1e-100, le=1e100)]
 
 
 class Point(Struct, frozen=True, omit_defaults=True):
@@ -37,8 +37,12 @@ class Change(Struct, frozen=True, array_like=True, gc=False):
 
     verdict: Verdict
     ratio: float | None = None
-    low: float | None = None
-    high: float | None = None
+    low: _Bound | None = None
+    high: _Bound | None = None
+
+    def __post_init__(self) -> None:
+        if self.low and not (self.ratio and self.high and self.low <= self.ratio <= self.high):
+            raise ValueError("a ratio lies outside its interval")
 
 
 class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
@@ -49,7 +53,7 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     metric: str
     unit: str = ""
     better: Direction = "lower"
-    threshold: float | None = None
+    threshold: Amount | None = None
     value: float | None = None  # on the machine of this run
     parent: Change | None = None
     anchor: Change | None = None
@@ -70,10 +74,6 @@ class Record(Struct, kw_only=True):
     entries: list[Entry] = []
 
 
-class _Version(Struct):
-    format: int
-
-
 def results_folder(given: Path | None, project: Project) -> Path:
     return given or project.folder / "results"
 
@@ -86,19 +86,9 @@ def save_record(record: Record, folder: Path) -> Path:
     """The name comes from the content, so two jobs never write different things to one path."""
     content = msgspec.json.encode(record) + b"\n"
     label = re.sub(r"[^\w.-]", "_", "-".join(filter(None, (record.point.package, record.point.label))))
-    path = folder / _FILES.replace("*", f"{label}-{hashlib.sha256(content).hexdigest()[:12]}")
-    write_whole(path, content)
+    path = folder / _FILES.replace("*", f"{label}-{checksum(content)[:12]}")
+    write_whole({path: content})
     return path
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
-    try:
-        partial.write_bytes(content)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def load_records(folder: Path) -> list[Record]:
@@ -107,12 +97,9 @@ def load_records(folder: Path) -> list[Record]:
 
 
 def _load(path: Path) -> Record:
-    try:
-        if path.stat().st_size > _MAX_BYTES:
-            raise ValueError(f"it is over the limit of {_MAX_BYTES // 10**6} MB")
-        content = path.read_bytes()
-        if (version := msgspec.json.decode(content, type=_Version).format) != FORMAT:
-            raise HarnessError(f"{path} has format {version}, not {FORMAT}. Upgrade the harness.")
+    with damage_refused(str(path), "Restore it, or delete it and track again."):
+        content = read_file(path)
+        check_format(content, FORMAT, str(path))
+        if named := _CHECKSUM_IN_NAME.search(path.name):
+            verify(content, named[1], "it", ending=b"\n")
         return msgspec.json.decode(content, type=Record)
-    except (ValueError, msgspec.MsgspecError, RecursionError) as error:
-        raise HarnessError(f"{path} is damaged: {error}. Restore it, or delete it and track again.") from None

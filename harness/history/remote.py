@@ -9,7 +9,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from harness.errors import HarnessError
-from harness.history.records import record_files, write_whole
+from harness.history.records import record_files
+from harness.runs.files import write_whole
 from harness.sides.git import GitError, git
 from harness.system import children
 
@@ -57,7 +58,7 @@ def sync(repository: Path, branch: str, folder: Path, env: Mapping[str, str]) ->
             _fetch(clone, url, reference, env)
             remote = {path.name for path in record_files(clone / _FOLDER) if not path.is_symlink()}
             for file in remote - local:
-                write_whole(folder / file, (clone / _FOLDER / file).read_bytes())
+                write_whole({folder / file: (clone / _FOLDER / file).read_bytes()})
             try:
                 _push(clone, reference, [folder / file for file in sorted(local - remote)], env)
                 return len(remote - local), len(local - remote)
@@ -86,7 +87,7 @@ def _push(clone: Path, reference: str, files: list[Path], env: Mapping[str, str]
     if not files:
         return
     for file in files:
-        write_whole(clone / _FOLDER / file.name, file.read_bytes())
+        write_whole({clone / _FOLDER / file.name: file.read_bytes()})
     git(clone, "add", "--force", _FOLDER)
     git(clone, "commit", "--quiet", "--no-gpg-sign", "-m", "Record results", env=_AUTHOR)
     git(clone, "push", "--quiet", "origin", f"HEAD:{reference}", env={**env, "LC_ALL": "C"})

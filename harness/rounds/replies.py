@@ -5,13 +5,10 @@ from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 import msgspec
 
+from harness.runs.model import Amount
 from harness.worker.session import PROTOCOL
 
 Reply = dict[str, Any]
-
-# The bounds also keep out NaN and infinity, which no comparison could judge.
-_Seconds = Annotated[float, msgspec.Meta(ge=0, le=1e9)]
-_Amount = Annotated[float, msgspec.Meta(ge=0, le=1e18)]
 
 
 class _Hello(TypedDict):
@@ -24,15 +21,15 @@ class _Converted(TypedDict):
 
 
 class _Prepared(TypedDict, total=False):
-    tokens: _Amount
+    tokens: Amount
     origins: list[str]
 
 
 class _Times(TypedDict):
-    wall: Annotated[float, msgspec.Meta(gt=0, le=1e9)]
-    cpu: _Seconds
-    waited: NotRequired[_Seconds]
-    queued: NotRequired[_Seconds]
+    wall: Annotated[float, msgspec.Meta(gt=0, le=1e18)]
+    cpu: Amount
+    waited: NotRequired[Amount]
+    queued: NotRequired[Amount]
 
 
 class _Outputs(TypedDict):
@@ -41,13 +38,13 @@ class _Outputs(TypedDict):
 
 
 class _Trained(TypedDict):
-    vocabulary: _Amount
-    tokens: _Amount
+    vocabulary: Amount
+    tokens: Amount
 
 
 _Memory = TypedDict(
     "_Memory",
-    {"allocations": _Amount, "bytes-allocated": _Amount, "peak-memory": _Amount, "retained-memory": _Amount},
+    {"allocations": Amount, "bytes-allocated": Amount, "peak-memory": Amount, "retained-memory": Amount},
     total=False,
 )
 

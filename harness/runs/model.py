@@ -3,9 +3,9 @@
 Every per-side list is in the order of `Run.sides`; the first side is the base.
 """
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 FORMAT = 1
 
@@ -25,6 +25,7 @@ ALL_METRICS = (*TIMING_METRICS, *MEMORY_METRICS)
 
 State = Literal["ok", "failed", "unsupported", "absent", "unreached"]
 Direction = Literal["lower", "higher"]
+Amount = Annotated[float, Meta(ge=0, le=1e18)]  # checked when it is read; never NaN
 
 
 class Side(Struct, kw_only=True):
@@ -66,7 +67,7 @@ class Series(Struct, kw_only=True):
     summaries: list[Summary | None] = []  # empty, or one a side
     better: Direction = "lower"
     exact: bool = False  # Go's `assume=exact`
-    threshold: float = 0.02
+    threshold: Amount = 0.02
     problem: str = ""  # why there are no values, if it was not the budget
 
 
@@ -86,7 +87,7 @@ class Stretch(Struct, kw_only=True):
     start: int
     stop: int
     excerpt: str
-    seconds: list[float]
+    seconds: list[Amount]
 
 
 class Check(Struct, kw_only=True):
@@ -105,12 +106,12 @@ class Case(Struct, kw_only=True):
     title: str = ""  # the tool's own name, where `name` had to be qualified to be unique
     cache: Literal["warm", "cold", ""] = ""
     threaded: bool = False
-    work: float = 0.0  # per operation, for throughput
+    work: Amount = 0.0  # per operation, for throughput
     work_unit: Literal["byte", "token", ""] = ""
     digests: list[str] = []
     difference: Difference | None = None
     stretches: list[Stretch] = []
-    tokens: float = 0.0  # per operation, as the reference engine counts them
+    tokens: Amount = 0.0  # per operation, as the reference engine counts them
     checks: list[Check] = []  # in a leaderboard, one a side
 
 

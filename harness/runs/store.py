@@ -1,21 +1,29 @@
 """A run on disk: manifest.json, and each side's samples in a file that pyperf opens."""
 
-import codecs
-import hashlib
 import tempfile
 from collections.abc import Sized
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 from msgspec import Struct, structs
 
 from harness.errors import HarnessError
-from harness.runs.model import FORMAT, TIME, Case, Run, Series
+from harness.runs.files import (
+    check_figures,
+    check_format,
+    checksum,
+    damage_refused,
+    read_file,
+    verify,
+    write_whole,
+)
+from harness.runs.model import FORMAT, TIME, TIMING_METRICS, Case, Run, Series
 from harness.system import cache
 
 MANIFEST = "manifest.json"
-MAX_FILE_BYTES = 200_000_000
 _PYPERF_UNITS = {"second": "second", "byte": "byte"}
+_Sha256 = Annotated[str, msgspec.Meta(min_length=64)]
 
 
 class _Sample(Struct):
@@ -32,14 +40,10 @@ class _PyperfFile(Struct):
     version: str = "1.0"
 
 
-class _Version(Struct):
-    format: int
-
-
 class _Manifest(Struct):
     format: int
-    samples: dict[str, str]  # the SHA-256 of each side's file
-    checksum: str  # of `run`
+    samples: dict[str, _Sha256]  # of each side's file
+    checksum: _Sha256  # of `run`
     run: msgspec.Raw
 
 
@@ -76,8 +80,8 @@ def encode_run(run: Run) -> dict[str, bytes]:
         if file
     }
     bare = _canonical(structs.replace(run, cases=cases))
-    hashes = {name: _hash(content) for name, content in contents.items()}
-    manifest = _Manifest(FORMAT, hashes, _hash(bare), msgspec.Raw(bare))
+    hashes = {name: checksum(content) for name, content in contents.items()}
+    manifest = _Manifest(FORMAT, hashes, checksum(bare), msgspec.Raw(bare))
     return contents | {MANIFEST: msgspec.json.encode(manifest)}
 
 
@@ -85,35 +89,13 @@ def _canonical(value: object) -> bytes:
     return msgspec.json.encode(value, order="sorted")
 
 
-def _hash(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
-
-
-def save_run(run: Run, folder: Path) -> None:
-    _write(encode_run(run), folder)
-
-
-def _write(files: dict[str, bytes], folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    staged = {folder / f".{name}.partial": folder / name for name in files}
-    try:
-        # Nothing is replaced until everything is written, in case the disk fills.
-        for partial, content in zip(staged, files.values(), strict=True):
-            partial.write_bytes(content)
-        for partial, final in staged.items():
-            partial.replace(final)
-    finally:
-        for partial in staged:
-            partial.unlink(missing_ok=True)
-
-
 def keep_run(run: Run, also: Path | None = None) -> Path:
     """Store a run in the cache, under a name of its own, and in the user's folder."""
     files = encode_run(run)
     stamp = "".join(filter(str.isdigit, run.created))[:14]
-    folder = cache.root() / "runs" / f"{stamp}-{_hash(files[MANIFEST])[:8]}".lstrip("-")
+    folder = cache.root() / "runs" / f"{stamp}-{checksum(files[MANIFEST])[:8]}".lstrip("-")
     for place in filter(None, (folder, also)):
-        _write(files, place)
+        write_whole({place / name: content for name, content in files.items()})
     return also or folder
 
 
@@ -146,36 +128,20 @@ def make_room(folder: Path, spared: list[Path]) -> None:
 def load_run(folder: Path) -> Run:
     if not (folder / MANIFEST).is_file():
         raise HarnessError(f"{folder} holds no {MANIFEST}. Give a folder that `harness compare --out` wrote.")
-    try:
+    with damage_refused(f"The run in {folder}", "Restore it from a copy, or measure again."):
         return _decode(folder)
-    except (msgspec.MsgspecError, ValueError, KeyError, OSError, RecursionError) as error:
-        raise HarnessError(
-            f"The run in {folder} is damaged: {error}. Restore it from a copy, or measure again."
-        ) from None
-
-
-def _read(path: Path) -> bytes:
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise ValueError(f"{path.name} is over the limit of {MAX_FILE_BYTES // 10**6} MB")
-    return path.read_bytes().removeprefix(codecs.BOM_UTF8)
-
-
-def _verified(content: bytes, checksum: str, name: str) -> bytes:
-    """A file that was only reformatted is intact."""
-    if _hash(content) != checksum and _hash(_canonical(msgspec.json.decode(content))) != checksum:
-        raise ValueError(f"{name} does not match its checksum")
-    return content
 
 
 def _decode(folder: Path) -> Run:
-    content = _read(folder / MANIFEST)
-    if (version := msgspec.json.decode(content, type=_Version).format) != FORMAT:
-        raise HarnessError(f"The run in {folder} has format {version}, not {FORMAT}. Upgrade the harness.")
+    content = read_file(folder / MANIFEST)
+    check_format(content, FORMAT, f"The run in {folder}")
     manifest = msgspec.json.decode(content, type=_Manifest)
-    run = msgspec.json.decode(_verified(bytes(manifest.run), manifest.checksum, MANIFEST), type=Run)
+    verify(bytes(manifest.run), manifest.checksum, MANIFEST, "sorted")
+    run = msgspec.json.decode(manifest.run, type=Run)
     files = []
     for name in sample_files(len(run.sides)) if manifest.samples else ():
-        samples = _verified(_read(folder / name), manifest.samples[name], name)
+        samples = read_file(folder / name)
+        verify(samples, manifest.samples[name], name, "sorted")
         benchmarks = msgspec.json.decode(samples, type=_PyperfFile).benchmarks
         files.append({benchmark.metadata["name"]: benchmark.runs for benchmark in benchmarks})
     for case in run.cases:
@@ -199,3 +165,18 @@ def _check_shape(case: Case, run: Run) -> None:
         raise ValueError(f"{case.name!r} does not have one entry for each side")
     if run.paired and len(run.sides) == 2 and any(len(set(map(len, s.values))) > 1 for s in case.series):
         raise ValueError(f"the rounds of {case.name!r} are not in pairs")
+    if run.paired or run.leaderboard:
+        check_figures((value for s in case.series for side in s.values for value in side), case.name)
+        check_figures([case.work, case.tokens, *(x for s in case.stretches for x in s.seconds)], case.name)
+    if run.leaderboard and not _has_times(case):
+        raise ValueError(f"{case.name!r} lacks the times of an engine that ran")
+
+
+def _has_times(case: Case) -> bool:
+    timings = [series for series in case.series if series.metric in TIMING_METRICS]
+    timed = [series.values for series in timings if series.metric == TIME]
+    return all(
+        len(timed) == 1 and timed[0][side] and all(value > 0 for s in timings for value in s.values[side])
+        for side, outcome in enumerate(case.outcomes)
+        if outcome.state == "ok"
+    )

@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 _LOG_INTERVAL = 15.0
 
@@ -11,7 +11,9 @@ Advance = Callable[[int, int], None]
 
 
 def say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    # Click would turn a closed pipe into exit status 1, which means a finding.
+    with suppress(BrokenPipeError):
+        print(message, file=sys.stderr, flush=True)
 
 
 @contextmanager

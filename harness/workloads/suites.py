@@ -1,6 +1,5 @@
-"""Suites as they are declared in TOML, and the choice of cases among them."""
+"""Suites as they are declared in TOML."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -8,11 +7,13 @@ from msgspec import Meta, Struct, structs
 
 from harness.bundle import SUITES
 from harness.errors import HarnessError, suggestion
-from harness.runs.names import check_filters, matches, unmatched
-from harness.settings.config import Project
 from harness.settings.files import read_toml, validated
 
 CUSTOM = "custom"
+
+_ON_BATCHES = ("encode_batch", "decode_batch", "offsets", "concurrent")
+_ON_TEXTS = ("encode", "decode", "decode_stream", "pretokenize", "template_single", "template_pair")
+_OPERATIONS = (*_ON_BATCHES, *_ON_TEXTS, "load", "train", "token_to_id", "id_to_token")
 
 Count = Annotated[int, Meta(gt=0)]
 
@@ -54,7 +55,7 @@ class Definition(Struct, frozen=True, kw_only=True):
 
 
 class _SuiteFile(Struct):
-    cases: dict[str, dict[str, Any]]
+    cases: Annotated[dict[str, dict[str, Any]], Meta(min_length=1)]
     description: str = ""
     defaults: dict[str, Any] = {}
 
@@ -70,57 +71,31 @@ def read_suite(path: Path) -> Suite:
     for name, table in file.cases.items():
         source = f"{path}, case '{name}'"
         case = validated(file.defaults | table, Definition, source)
-        if (case.operation == "train") != (case.training is not None):
-            raise HarnessError(f"{source}: 'training' goes with the operation 'train'. Set both or neither.")
-        if not case.model and not case.training and path != SUITES / f"{CUSTOM}.toml":
-            raise HarnessError(f"{source}: no model is named. Set 'model', for example to \"gpt2\".")
+        if problem := _problem(case, needs_model=path != SUITES / f"{CUSTOM}.toml"):
+            raise HarnessError(f"{source}: {problem}")
         cases[f"{path.stem}/{name}"] = structs.replace(
             case, model=_beside(path, case.model), corpus=_beside(path, case.corpus)
         )
     return Suite(file.description, cases)
 
 
+def _problem(case: Definition, needs_model: bool) -> str:
+    operation = case.operation
+    if not operation.isidentifier():
+        return f"'{operation}' is no name of a method. {suggestion(operation, _OPERATIONS)}"
+    if (operation == "train") != (case.training is not None):
+        return "'training' goes with the operation 'train'. Set both or neither."
+    if needs_model and not case.model and not case.training:
+        return "no model is named. Set 'model', for example to \"gpt2\"."
+    if operation in _ON_BATCHES and not case.batch:
+        return f"'{operation}' takes a list of texts. Set 'batch', for example to 1000."
+    if operation in _ON_TEXTS and case.batch:
+        return f"'{operation}' takes one text. Remove 'batch', or set 'join' for longer texts."
+    if operation.startswith("template_") and not case.setup.set_template:
+        return f"'{operation}' needs a template. Set 'setup.set_template'."
+    return ""
+
+
 def _beside(suite: Path, name: str) -> str:
     """A suite's own files are relative to it."""
     return str(suite.parent / name) if (suite.parent / name).is_file() else name
-
-
-def suite_files(project: Project) -> dict[str, Path]:
-    files = {path.stem: path for path in sorted(SUITES.glob("*.toml"))}
-    for listed in project.config.suites:
-        if listed.endswith(".toml"):
-            path = project.folder / listed
-            if path.stem in files:
-                raise HarnessError(f"There is already a suite named '{path.stem}'. Rename {path}.")
-            files[path.stem] = path
-    return files
-
-
-def select_cases(
-    project: Project, suites: Sequence[str] = (), filters: Sequence[str] = (), model: str | None = None
-) -> dict[str, Definition]:
-    files = suite_files(project)
-    names = [Path(name).stem if name.endswith(".toml") else name for name in suites or project.config.suites]
-    files |= {Path(name).stem: Path(name).resolve() for name in suites if name.endswith(".toml")}
-    if model:
-        names = [*(names if suites else ()), CUSTOM]
-    elif CUSTOM in names:
-        raise HarnessError("The suite 'custom' runs on your own tokenizer. Give --model FILE or HUB_ID.")
-    everything = [name for name in files if name != CUSTOM]
-
-    def cases_of(chosen: list[str]) -> dict[str, Definition]:
-        for name in chosen:
-            if name not in files:
-                raise HarnessError(f"There is no suite '{name}'. {suggestion(name, files)}")
-        return {key: case for name in chosen for key, case in read_suite(files[name]).cases.items()}
-
-    cases = cases_of(names or everything)
-    if not suites and not model and (missing := unmatched(list(cases), filters)):
-        # A filter may name a case outside the suites that the config runs by default.
-        cases |= {name: case for name, case in cases_of(everything).items() if matches(name, missing)}
-    check_filters(list(cases), filters)
-    return {
-        name: structs.replace(case, model=model) if model and name.startswith(f"{CUSTOM}/") else case
-        for name, case in cases.items()
-        if not filters or matches(name, filters)
-    }

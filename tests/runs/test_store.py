@@ -5,14 +5,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from harness.errors import HarnessError
+from harness.runs.files import write_whole
 from harness.runs.model import Case, Outcome, Run, Series, Shard, Side
 from harness.runs.shards import merge_shards, shard_of
-from harness.runs.store import load_run, make_room, save_run
+from harness.runs.store import encode_run, load_run, make_room
 
 
-def run_of(cases, **fields):
+def save_run(run, folder):
+    write_whole({folder / name: content for name, content in encode_run(run).items()})
+
+
+def run_of(cases, paired=True, **fields):
     return Run(
-        paired=True,
+        paired=paired,
         sides=[Side(label=label, kind="revision") for label in "ab"],
         cases=[
             Case(
@@ -30,8 +35,9 @@ def run_of(cases, **fields):
 @given(st.dictionaries(st.text(), st.lists(st.floats(allow_nan=False, allow_infinity=False))))
 def test_a_run_comes_back_whole(tmp_path_factory, cases):
     folder = tmp_path_factory.mktemp("run")
-    save_run(run_of(cases), folder)
-    assert load_run(folder) == run_of(cases)
+    run = run_of(cases, paired=False)  # another tool's file may hold any figure
+    save_run(run, folder)
+    assert load_run(folder) == run
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from harness.workloads import corpora
 from harness.workloads.downloads import wheel_path
 from harness.workloads.inputs import make_workloads
 from harness.workloads.models import model_path
-from harness.workloads.suites import select_cases
+from harness.workloads.selection import select_cases
 
 
 @pytest.fixture
