@@ -7,9 +7,8 @@ from msgspec import Struct, structs
 
 from harness.benchmarks.cores import ALL_CORES, can_pin
 from harness.benchmarks.survey import Survey
-from harness.readers.failures import WHOLE_RUN
+from harness.readers.failures import filtered
 from harness.runs.model import CPU, TIME, Case, Outcome, Series
-from harness.runs.names import check_filters, matches
 from harness.settings.thresholds import Thresholds
 
 BUILD = "(build)"
@@ -46,10 +45,8 @@ def entries_of(
                 case.series = _series(survey, name, case.name, thresholds, metrics)
     if not filters:
         return entries
-    # A crash that no benchmark accounts for may belong to, or have hidden, one that was asked for.
-    if all(entry.name != WHOLE_RUN for entry in entries):
-        check_filters([entry.case.name for entry in entries], filters)
-    return [entry for entry in entries if matches(entry.case.name, filters) or entry.name == WHOLE_RUN]
+    kept = filtered([entry.case.name for entry in entries], filters)
+    return [entry for entry in entries if entry.case.name in kept]
 
 
 def _series(

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 
 from harness.flows.request import Request
 from harness.readers import Results, read_results, results_from_run, run_from_results
-from harness.runs.machine import now
+from harness.readers.failures import filtered
 from harness.runs.model import Run
-from harness.runs.names import check_filters, matches
 from harness.runs.store import MANIFEST, load_run
 from harness.sides.words import Recorded
 
@@ -16,10 +15,9 @@ def compare_recorded(sides: Sequence[Recorded], request: Request) -> Run:
     gc.disable()  # large files make millions of objects and no cycles: collecting would double the time
     thresholds = request.thresholds()
     run = run_from_results([side.label for side in sides], list(map(_results, sides)), None)
-    run.created = now()
     if request.filters:
-        check_filters([case.name for case in run.cases], request.filters)
-        run.cases = [case for case in run.cases if matches(case.name, request.filters)]
+        kept = filtered([case.name for case in run.cases], request.filters)
+        run.cases = [case for case in run.cases if case.name in kept]
     if thresholds.general or thresholds.by_case:
         for case in run.cases:
             for series in case.series:

@@ -3,12 +3,13 @@
 import re
 
 from harness.readers import criterion, libtest
+from harness.readers.model import Results
 from harness.readers.recorder import Recorder
 
-_MARKS = (" ... bench:", "time:", "Benchmarking ", "test result: ", " panicked at ", "error: ", "error[E")
+_MARKS = ("bench:", "time:", "Benchmarking ", "test result: ", " panicked at ", "error: ", "error[E")
 _TARGET = re.compile(r"^[ \t]*Running (?:\S+ ){0,2}\(?\S*deps[/\\](\w+)-\w+(?:\.exe)?\)?[ \t]*$", re.M)
 _CRASH = re.compile(
-    r"^[ \t]*(?:thread '.{0,200}'(?: \(\d+\))? (?:panicked at|has overflowed)"
+    r"^[ \t]*(?:thread '.{0,200}'(?: \(\d+\))? (?:panicked at|has overflowed)|test result: FAILED"
     r"|error(?:\[E\d+\]:|: (?:bench failed|could not compile|process didn't exit|\d+ targets? failed)))",
     re.M,
 )
@@ -21,21 +22,32 @@ def recognises(text: str) -> bool:
 
 def read(text: str, recorder: Recorder) -> None:
     pieces = _TARGET.split(text)
-    failures = recorder.results.failures
+    results = recorder.results
     crash_log = ""
     for target, section in zip(["", *pieces[1::2]], pieces[::2], strict=True):
         recorder.enter({"target": target} if target else {})
-        known_failures = len(failures)
+        known_failures, known_benchmarks = len(results.failures), len(results.benchmarks)
         libtest.read(section, recorder)
         criterion.read_console(section, recorder)
         # libtest names what failed, and runs the rest.
-        if len(failures) == known_failures and (crash := _CRASH.search(section)):
+        if len(results.failures) == known_failures and (crash := _CRASH.search(section)):
             crash_log = crash_log or section[crash.start() :]
-    # Progress goes to standard error, which a CI log may put out of order, so only the whole log tells.
-    unfinished = criterion.last_started(text)
-    if any(benchmark.name == unfinished for benchmark in recorder.results.benchmarks):
-        unfinished = ""
-    if unfinished:
-        recorder.fail(unfinished, crash_log or _CUT_SHORT)
+    if target and len(results.benchmarks) == known_benchmarks and "test result: " not in section:
+        recorder.doubt(f"The log ends before the first result of the target '{target}'.", recorder.context)
+    if name := criterion.announced_last(text):
+        recorder.doubt(f"The log ends at the start of '{name}'.", {})
+    unfinished = _unfinished(text, pieces[::2], results)
+    for name in unfinished:
+        recorder.fail(name, crash_log or _CUT_SHORT, {})
     if crash_log or unfinished or libtest.is_cut_short(text):
         recorder.fail("", crash_log or _CUT_SHORT, {})
+
+
+def _unfinished(text: str, sections: list[str], results: Results) -> list[str]:
+    """Each target's last benchmark, if Criterion started it more often than it gave its result."""
+    if not (starts := criterion.starts(text)):
+        return []
+    # Progress goes to standard error, which a CI log may put out of order, so only the whole log tells.
+    finishes = results.sizes()
+    last = dict.fromkeys(map(criterion.last_started, sections))
+    return [name for name in last if starts[name] > finishes[name]]

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from pathlib import Path
 from typing import Annotated, TypeVar
 
@@ -13,7 +14,8 @@ from harness.runs.model import TIME, Summary
 from harness.runs.units import magnitude, seconds_per
 
 _ESTIMATE = re.compile(r"(time|thrpt): +\[([^\]%]{0,200})\]")
-_PROGRESS = re.compile(r"Benchmarking (.{1,1000}): (?:Warming up|Collecting \d|Analyzing)")
+_PROGRESS = re.compile(r"Benchmarking (.{1,1000}): (Warming up|Collecting(?= \d)|Analyzing)")
+_ANNOUNCEMENT = re.compile(r"Benchmarking (?!.*: (?:Warming|Collecting|Analyzing))(.*[^.?!:])")
 _CUT_ESTIMATE = re.compile(r"(?:time|thrpt): +\[[^\]\n]*\Z")
 _THROUGHPUT = re.compile(r"([KMGT]i?)?(B|b|elem)/s")
 _MAX_FOLDERS = 200_000
@@ -31,15 +33,27 @@ def read_console(text: str, recorder: Recorder) -> None:
                 name = line[: estimate.start()].strip() or previous
             if name:
                 recorder.add_summary(name, *_parse_estimate(estimate[2], is_time=estimate[1] == "time"))
-        elif line and not line.startswith("Benchmarking "):
+        elif line and not line.startswith(("Benchmarking ", "Warning: ")):
             previous = line
     if _CUT_ESTIMATE.search(text[-200:]):
         recorder.fail("", f"The log stops in the middle of a line: {previous}", {})
 
 
 def last_started(text: str) -> str:
-    started: list[str] = _PROGRESS.findall(text)
-    return started[-1] if started else ""
+    started: list[tuple[str, str]] = _PROGRESS.findall(text)
+    return started[-1][0] if started else ""
+
+
+def starts(text: str) -> Counter[str]:
+    """How often each benchmark was started. A log may have lost any of the lines of progress."""
+    stages = Counter(_PROGRESS.findall(text))
+    return Counter({name: count for (name, _), count in reversed(stages.most_common())})
+
+
+def announced_last(text: str) -> str:
+    """The name on the log's last line, if that is the one that Criterion prints before it warms up."""
+    announcement = _ANNOUNCEMENT.fullmatch(text.rstrip().rpartition("\n")[2].strip())
+    return announcement[1] if announcement else ""
 
 
 def _parse_estimate(text: str, *, is_time: bool) -> tuple[str, str, Summary]:
@@ -83,9 +97,8 @@ def read_tree(root: Path, recorder: Recorder) -> None:
         for kind, work in (identity.throughput or {}).items():
             for part, amount in work.items() if isinstance(work, dict) else [(kind, work)]:
                 unit = {"elements": "elem/s", "bits": "b/s"}.get(part.lower(), "B/s")
-                recorder.add_samples(
-                    identity.full_id, unit, unit, [amount / time for time in seconds if time]
-                )
+                rates = [amount / time for time in seconds if time]
+                recorder.add_samples(identity.full_id, unit, unit, rates)
 
 
 def _run_folders(root: Path) -> list[Path]:

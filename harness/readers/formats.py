@@ -21,6 +21,7 @@ from harness.readers import (
     pyperf_json,
     pytest_benchmark,
 )
+from harness.readers.endings import stop_message
 from harness.readers.model import Metric, Results
 from harness.readers.recorder import FormatError, Recorder
 from harness.readers.text import MAX_LINES, clean, load_text
@@ -71,12 +72,14 @@ def _record(read: Callable[[Recorder], None], source: str, reason_if_empty: str)
 
 def _read_any(text: str, recorder: Recorder) -> None:
     if go_events.recognises(text):
-        text = clean(go_events.unwrap(text))
+        text = clean(go_events.unwrap(text, recorder))
     # Marks only rule a format out: prose can hold any of them, and one CI log can hold several tools.
     for reader in (go, gbench_console, cargo):
         if reader.recognises(text):
             recorder.enter({})
             reader.read(text, recorder)
+    if recorder.results.benchmarks and (message := stop_message(text)):
+        recorder.doubt(message, {})
     if not recorder.results.benchmarks and ('"benchmarks"' in text or '"results"' in text):
         recorder.enter({})
         _read_documents("\n" + text, recorder)

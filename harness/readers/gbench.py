@@ -35,14 +35,12 @@ class _Entry(msgspec.Struct):
 
 _NOT_COUNTERS = {
     *_Entry.__struct_fields__,
-    *(
-        "iterations",
-        "repetitions",
-        "repetition_index",
-        "threads",
-        "family_index",
-        "per_family_instance_index",
-    ),
+    "iterations",
+    "repetitions",
+    "repetition_index",
+    "threads",
+    "family_index",
+    "per_family_instance_index",
 }
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+from harness.readers.endings import CRASH
 from harness.readers.gbench import Line, counter_name, record_lines
 from harness.readers.recorder import FormatError, Recorder
 from harness.runs.model import CPU, TIME
@@ -18,9 +19,6 @@ _COLUMN = re.compile(_VALUE)
 _OLD_RATE = re.compile(rf"(?<!\S)({_NUMBER})([kMGT])?(B| items)/s")
 _CUT_ROW = re.compile(r"(?!.*_(?:BigO|RMS|cv) )(?:BM_\S*$|\w+/\S*$|\S.*\S  +\d[\d.]*(?: [num]?s?|$))")
 _MACHINE = re.compile(r"Running \S+$|Run on \(\d+ X|L\d (?:Data|Instruction|Unified) .*")
-_CRASH = re.compile(
-    r"Segmentation fault|core dumped|terminate called|Abort trap|^Aborted|^Killed|Assertion .{1,500} failed"
-)
 
 
 def recognises(text: str) -> bool:
@@ -35,16 +33,19 @@ def read(text: str, recorder: Recorder) -> None:
     columns: list[str] = []
     origin: object = None  # the program and machine behind the current table
     origins: dict[str, list[object]] = {}
+    waiting = False  # a program has introduced itself, and given no row yet
     rows = text.split("\n")
     for index, row in enumerate(map(str.strip, rows)):
         if header := _HEADER.match(row):
             columns = [word for word in header[1].split() if word != "UserCounters..."]
             # Tables that do not say where they ran may come from different builds, so they stay apart.
-            origin, preamble = tuple(preamble) or index, []
+            origin, preamble, waiting = tuple(preamble) or index, [], True
         elif machine := _MACHINE.match(row):
             preamble.append(machine[0])
+            waiting |= row.startswith("Run on")
         elif " ERROR OCCURRED: " in row:
             recorder.fail(row.partition(" ERROR OCCURRED: ")[0].strip(), row)
+            waiting = False
         elif times := _TIMES.search(row):
             name = row[: times.start()]
             seen = origins.setdefault(name, [])
@@ -54,14 +55,17 @@ def read(text: str, recorder: Recorder) -> None:
                 name = re.sub(r"(_mean|_median|_stddev)?$", rf"#{position + 1}\1", name, count=1)
             figures = {TIME: float(times[1]) * SECONDS[times[2]], CPU: float(times[3]) * SECONDS[times[4]]}
             lines.append(Line(name, figures | _counters(row[times.end() :], columns)))
+            waiting = False
         elif origin is None and not lines:
             continue
-        elif _CRASH.search(row):
+        elif CRASH.search(row):
             recorder.fail("", row)
         elif index == len(rows) - 1 and _CUT_ROW.match(row):
             recorder.fail("", f"The log stops in the middle of a line: {row}")
         elif "[" not in row and _TIME_WORD.search(row):
             raise FormatError(f"line {index + 1} is not a name, two times and a count: {row[:200]!r}")
+    if waiting:
+        recorder.doubt("The log ends before the first result of its last program.", {})
     record_lines(lines, recorder)
 
 

@@ -39,6 +39,8 @@ class _GoLog:
         self.explained = False  # the coming `FAIL` line repeats a failure already recorded
         self.crashed = False
         self.loose_failure = ""  # a failure that no `FAIL PACKAGE` line has placed yet
+        self.closed = False  # a closing line follows the last result or header
+        self.abandoned = False  # a run began before the one above it had closed
         self.unit_facts: dict[str, dict[str, str]] = {}
 
     def read(self) -> None:
@@ -52,12 +54,15 @@ class _GoLog:
             self.recorder.fail("", f"The log stops in the middle of a line: {self.lines[-1]}", {})
         elif self.loose_failure and (self.crashed or not self.recorder.results.failures):
             self.recorder.fail("", self.loose_failure, {})
+        self._doubt_started()
+        self.recorder.results.finished = self.closed and not self.abandoned
         self._apply_unit_facts()
 
     def _read_result(self, fields: list[str]) -> bool:
         if len(fields) < 4 or len(fields) % 2 or not fields[1].isdigit() or fields[3][0] in "+-0123456789":
             return False
         if fields[1] == "0" and fields[2] == "NaN":
+            self.started = fields[0]
             return True  # what Go prints while a panic unwinds
         try:
             values = list(map(float, fields[2::2]))
@@ -70,8 +75,7 @@ class _GoLog:
                 metrics[metric].samples.append(value * factor)
             else:
                 metrics[metric] = Metric(unit, [value * factor], None, direction(unit))
-        self.started = ""
-        self.recorder.results.finished = False
+        self.started, self.closed = "", False
         return True
 
     def _read_other(self, index: int, line: str, fields: list[str]) -> None:
@@ -103,6 +107,9 @@ class _GoLog:
 
     def _configure(self, key: str, value: str) -> None:
         context = self.recorder.context
+        if key == "goos":
+            self.abandoned |= "goos" in context and not self.closed
+            self.closed = False
         # Any log line can look like a key, and thousands of them would each copy all the others.
         if context.get(key, "") != value and (len(context) < _MAX_KEYS or key in context or key == "pkg"):
             self.recorder.enter({name: text for name, text in (context | {key: value}).items() if text})
@@ -123,7 +130,11 @@ class _GoLog:
         self.crashed = True
 
     def _close(self, fields: list[str]) -> None:
-        self.recorder.results.finished = True
+        self.closed = True
+        if (
+            fields[0] == "ok"
+        ):  # `go test` says so after any exit with status 0, and only the program says PASS
+            self._doubt_started()
         failed = fields[0] == "FAIL"
         if failed and not self.explained and not self.crashed and (len(fields) > 1 or not self.loose_failure):
             self.loose_failure = "\n".join([*self.recent, " ".join(fields)])
@@ -135,6 +146,10 @@ class _GoLog:
         if len(fields) > 1 or not failed:
             self.loose_failure, self.explained = "", False
         self.started, self.crashed = "", False
+
+    def _doubt_started(self) -> None:
+        if _RESULT_START.fullmatch(self.started):
+            self.recorder.doubt(f"The program's output ends before the result of {self.started}.", {})
 
     def _apply_unit_facts(self) -> None:
         if not self.unit_facts:

@@ -4,7 +4,7 @@ import re
 
 import msgspec
 
-from harness.readers.recorder import FormatError
+from harness.readers.recorder import FormatError, Recorder
 
 _OUTPUT_EVENT = re.compile(r'"Action": ?"(?:build-)?output"')
 
@@ -20,11 +20,11 @@ def recognises(text: str) -> bool:
     return bool(_OUTPUT_EVENT.search(text))
 
 
-def unwrap(text: str) -> str:
+def unwrap(text: str, recorder: Recorder) -> str:
     """The text that the events carry. One line may span events, and packages may interleave."""
     decoder = msgspec.json.Decoder(_Event)
     packages: dict[str, list[str]] = {}
-    closed = set()
+    running = set()
     lines = text.split("\n")
     for number, line in enumerate(lines, 1):
         try:
@@ -35,7 +35,11 @@ def unwrap(text: str) -> str:
             event = _Event("output", "", line + "\n")  # the compiler and the shell print plain lines
         packages.setdefault(event.package, []).append(event.output)
         if event.action in ("pass", "fail", "skip") and not event.test:
-            closed.add(event.package)
+            running.discard(event.package)
+        elif event.action == "start" or (event.package and event.output.startswith("Benchmark")):
+            running.add(event.package)
+    for package in sorted(running):
+        recorder.doubt(f"The log ends while the package {package} is running.", {"pkg": package})
     # The package that was still running goes last, where a plain log would have been cut.
-    order = sorted(packages, key=lambda name: (bool(name), name not in closed))
+    order = sorted(packages, key=lambda name: (bool(name), name in running))
     return "\n".join(filter(None, ("".join(packages[name]) for name in order)))

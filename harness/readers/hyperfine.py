@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from harness.readers.recorder import Recorder
+from harness.readers.recorder import FormatError, Recorder
 from harness.runs.model import CPU, PEAK_MEMORY, TIME, Summary
 
 
@@ -34,6 +34,8 @@ def read(document: dict[str, Any], recorder: Recorder) -> None:
             mean, spread = entry.mean, entry.stddev
             summary = Summary(mean) if spread is None else Summary(mean, mean - spread, mean + spread)
             recorder.add_summary(name, TIME, "second", summary)
+        else:
+            raise FormatError(f"'{name}' has neither times nor a mean")
         if entry.user is not None:
             recorder.add_summary(name, CPU, "second", Summary(entry.user + entry.system))
         if entry.memory_usage_byte:

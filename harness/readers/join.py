@@ -1,13 +1,13 @@
 """Joins separately recorded results into one unpaired run."""
 
 from collections import Counter
-from datetime import UTC, datetime
 from pathlib import Path
 
 from harness.readers.failures import mark_failures
 from harness.readers.formats import read_results
 from harness.readers.matching import identifying_keys, match, shared_context
 from harness.readers.model import Benchmark, Results
+from harness.runs.machine import now
 from harness.runs.model import MEMORY_UNITS, Case, Outcome, Run, Series, Side
 
 DRIFT_NOTE = "The sides were recorded separately, so a change cannot be told from drift of the machine."
@@ -27,15 +27,18 @@ def run_from_results(labels: list[str], results: list[Results], threshold: float
     pooled: set[str] = set()
     differing: dict[str, tuple[str, str]] = {}
     cases = [_case(found, threshold, differing) for found in match(results, keys, pooled).values()]
+    mark_failures(cases, results, keys)
     notes = [DRIFT_NOTE, *_context_notes(pooled, differing), *_mismatch_notes(cases, results)]
     notes += [f"{label}: {note}" for label, side in zip(labels, results, strict=True) for note in side.notes]
-    mark_failures(cases, results, keys)
     _make_names_unique(cases, keys)
     return Run(
         paired=False,
-        sides=[Side(label=label, kind="file") for label in labels],
+        sides=[
+            Side(label=label, kind="file", engine=side.engine)
+            for label, side in zip(labels, results, strict=True)
+        ],
         cases=cases,
-        created=datetime.now(UTC).isoformat(timespec="seconds"),
+        created=now(),
         notes=notes,
     )
 
@@ -92,7 +95,11 @@ def _mismatch_notes(cases: list[Case], sides: list[Results]) -> list[str]:
         found.name for found in head.benchmarks if hashes.get(found.name, found.hash) != found.hash
     ]:
         return [f"Not compared, because the definition or data changed: {', '.join(changed)}."]
-    if not base.benchmarks or not head.benchmarks or head.failures:
+    if (
+        not base.benchmarks
+        or not head.benchmarks
+        or any(case.outcomes[-1].state == "failed" for case in cases)
+    ):
         return []
     if not any(case.outcomes[0] is _OK and case.outcomes[-1] is _OK for case in cases):
         return [
@@ -100,10 +107,13 @@ def _mismatch_notes(cases: list[Case], sides: list[Results]) -> list[str]:
             f"head '{head.benchmarks[0].name}'. "
             "Names must match, with Go's -N suffix (set -cpu) and hyperfine's command (set --command-name)."
         ]
-    last = base.benchmarks[-1].name
-    if not head.finished and all(found.name != last for found in head.benchmarks):
+    last = base.benchmarks[-1]
+    # Go closes each package, so its closing line says nothing of the packages after it.
+    closed = head.finished and head.benchmarks[-1].context.get("pkg") == last.context.get("pkg")
+    if not closed and all(found.name != last.name for found in head.benchmarks):
         return [
-            f"Head lacks base's last benchmark, '{last}'. If it was not removed, head's log is cut short."
+            f"Head lacks base's last benchmark, '{last.name}'. "
+            "If it was not removed, head's log is cut short."
         ]
     return []
 

@@ -1,8 +1,10 @@
 """What one result file holds, whichever tool wrote it."""
 
+from collections import Counter
+
 from msgspec import Struct
 
-from harness.runs.model import Direction, Summary
+from harness.runs.model import Direction, State, Summary
 
 Context = dict[str, str]
 
@@ -30,10 +32,22 @@ class Failure(Struct):
     name: str
     log: str
     context: Context = {}
+    state: State = "failed"  # a stored run also has cases that were unsupported or never reached
 
 
 class Results(Struct):
     benchmarks: list[Benchmark] = []
     failures: list[Failure] = []
-    finished: bool = False  # the tool's closing line follows the last result
+    doubts: list[Failure] = []  # signs of a crash that count only if a result in their context is missing
+    finished: bool = False  # every run in the log has Go's closing line
+    engine: str = ""  # of a stored run
     notes: list[str] = []
+
+    def sizes(self) -> Counter[str]:
+        """How many results each name has."""
+        sizes = Counter[str]()
+        for found in self.benchmarks:
+            sizes[found.name] += max(
+                (len(metric.samples) or 1 for metric in found.metrics.values()), default=1
+            )
+        return sizes

@@ -16,5 +16,7 @@ def read(text: str, recorder: Recorder) -> None:
             # A calibration run has warm-ups and no values.
             if samples := [fmean(run.values) for run in benchmark.get_runs() if run.values]:
                 recorder.add_samples(benchmark.get_name(), *_METRICS[benchmark.get_unit()], samples)
+            else:
+                recorder.fail(benchmark.get_name(), "It was calibrated, and then gave no value.")
     except (ValueError, TypeError, KeyError, AttributeError) as error:
         raise FormatError(f"pyperf cannot load it ({type(error).__name__}: {error})") from None

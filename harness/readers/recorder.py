@@ -53,6 +53,9 @@ class Recorder:
         scope = self.context if context is None else context
         self.results.failures.append(Failure(_printable(name), log.strip()[:_LOG_CHARACTERS], scope))
 
+    def doubt(self, log: str, context: Context) -> None:
+        self.results.doubts.append(Failure("", log[:_LOG_CHARACTERS], context))
+
 
 def _printable(name: str) -> str:
     """JSON can carry colour codes and line breaks in a name, which would break a table's row."""

@@ -11,12 +11,12 @@ def results_from_run(run: Run, side: int = -1) -> Results:
             f"This run is a leaderboard of {len(run.sides)} engines, and a side is one. "
             "Show it with `harness report`, or store a run of a single engine."
         )
-    results = Results()
+    results = Results(engine=run.sides[side].engine)
+    if run.shard:
+        results.notes.append(f"It holds only shard {run.shard.index}/{run.shard.count}.")
     for case in run.cases:
         name, outcome = case.title or case.name, case.outcomes[side]
-        if outcome.state == "failed":
-            results.failures.append(Failure(name, outcome.detail, case.context))
-        elif outcome.state == "ok":
+        if outcome.state == "ok":
             metrics = {}
             for series in case.series:
                 summary = series.summaries[side] if series.summaries else None
@@ -27,4 +27,8 @@ def results_from_run(run: Run, side: int = -1) -> Results:
                     )
             if metrics:
                 results.benchmarks.append(Benchmark(name, case.context, metrics, case.hash))
+            elif case.series and run.paired:
+                results.failures.append(Failure(name, "", case.context, "unreached"))
+        elif outcome.state != "absent":
+            results.failures.append(Failure(name, outcome.detail, case.context, outcome.state))
     return results

@@ -1,5 +1,6 @@
 """Nothing that went wrong in head reads as a pass."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -18,7 +19,17 @@ GO_PANIC = (
 )
 RUST_PANIC = "thread 'main' (41) panicked at benches/pieces.rs:9:5:\nno vocabulary\nerror: bench failed\n"
 EMPTY_PACKAGE_ENDS = '{"Action":"skip","Package":"example.org/empty"}\n'
+GO_OTHER = (
+    "goos: linux\npkg: example.org/other\nBenchmarkLoad-4 9 12 ns/op\nPASS\nok  \texample.org/other\t1s\n"
+)
+CRITERION_FIRST = before("criterion.txt", "Benchmarking decode")
+NEXT_TARGET = "     Running benches/next.rs (target/release/deps/next-0123456789abcdef)\n"
+NEXT_RESULT = "Benchmarking load: Analyzing\nload time: [1 ns 2 ns 3 ns]\n"
+GBENCH_FIRST = before("gbench.txt", "BM_Load")
 LONG = "decode/a very long name indeed"
+
+SAMPLES["go-two"] = GO_OTHER + SAMPLES["go.txt"]
+SAMPLES["criterion-two"] = SAMPLES["criterion.txt"] + NEXT_TARGET + NEXT_RESULT
 
 # base's file, head's text, the cases that fail, and words of their log
 FAILURES = {
@@ -86,6 +97,38 @@ FAILURES = {
         ["(benchmark run)"],
         "cut short",
     ),
+    "go-cut-after-new-ones": (
+        "go.txt",
+        GO_FIRST + "BenchmarkNew-4 9 12 ns/op\n" * 20,
+        ["Decode-4"],
+        "cut short",
+    ),
+    "go-cut-after-a-header": (
+        "go-two",
+        GO_OTHER + before("go.txt", "Benchmark"),
+        ["Decode-4", "Encode/short-4"],
+        "cut short",
+    ),
+    "go-first-program-dies": ("go-two", GO_FIRST + GO_OTHER, ["Decode-4"], "cut short"),
+    "go-exits-cleanly": (
+        "go.txt",
+        GO_FIRST + "BenchmarkDecode\nok  \texample.org/pieces\t1s\n",
+        ["Decode-4"],
+        "before the result",
+    ),
+    "go-job-cancelled": (
+        "go-two",
+        GO_OTHER + "##[error]The operation was canceled.\n",
+        ["Decode-4", "Encode/short-4"],
+        "canceled",
+    ),
+    "go-json-package-never-ends": (
+        "go-two",
+        json.dumps({"Action": "output", "Output": GO_OTHER})
+        + '\n{"Action":"start","Package":"example.org/pieces"}\n',
+        ["Decode-4", "Encode/short-4"],
+        "is running",
+    ),
     "go-cut-in-unit": ("go.txt", GO_FIRST + "BenchmarkDecode-4 9 12 ns/", ["Decode-4"], "middle of a line"),
     "go-json-cut": (
         "go.jsonl",
@@ -112,6 +155,31 @@ FAILURES = {
         "no vocabulary",
     ),
     "criterion-cut": ("criterion.txt", before("criterion.txt", f"\n{LONG}"), [LONG], "ends before"),
+    "criterion-cut-at-a-start": (
+        "criterion.txt",
+        f"{CRITERION_FIRST}Benchmarking {LONG}\n",
+        [LONG],
+        "start of",
+    ),
+    "criterion-killed": ("criterion.txt", CRITERION_FIRST + "Killed\n", [LONG], "Killed"),
+    "criterion-cut-at-a-target": (
+        "criterion-two",
+        SAMPLES["criterion.txt"] + NEXT_TARGET,
+        ["load"],
+        "'next'",
+    ),
+    "criterion-first-target-exits": (
+        "criterion-two",
+        before("criterion.txt", f"\n{LONG}") + "\n" + NEXT_TARGET + NEXT_RESULT,
+        [LONG],
+        "ends before",
+    ),
+    "criterion-second-run-cut": (
+        "criterion.txt",
+        SAMPLES["criterion.txt"] + before("criterion.txt", f"\n{LONG}"),
+        ["(benchmark run)", LONG],
+        "ends before",
+    ),
     "cargo-build": (
         "criterion.txt",
         "error[E0425]: cannot find value `x`\n",
@@ -128,6 +196,12 @@ FAILURES = {
         "no vocabulary",
     ),
     "libtest-cut": ("libtest.txt", before("libtest.txt", "test decode"), ["decode"], "ends before"),
+    "libtest-cut-after-a-name": (
+        "libtest.txt",
+        before("libtest.txt", "bench:         310").partition("\n")[2],
+        ["decode"],
+        "no result",
+    ),
     "gbench-error": (
         "gbench.json",
         SAMPLES["gbench.json"].replace(
@@ -149,6 +223,31 @@ FAILURES = {
         "Segmentation",
     ),
     "gbench-cut": ("gbench.txt", before("gbench.txt", "11.0 ms"), ["BM_Load<int, 2>"], "middle of a line"),
+    "gbench-timeout": ("gbench.txt", GBENCH_FIRST + "Terminated\n", ["BM_Load<int, 2>"], "Terminated"),
+    "gbench-killed-in-a-script": (
+        "gbench.txt",
+        GBENCH_FIRST + "bench.sh: line 3:  4711 Killed    ./pieces\n",
+        ["BM_Load<int, 2>"],
+        "Killed",
+    ),
+    "gbench-exit": (
+        "gbench.txt",
+        GBENCH_FIRST + "##[error]Process completed with exit code 1.\n",
+        ["BM_Load<int, 2>"],
+        "exit code 1",
+    ),
+    "gbench-next-program-dies": (
+        "gbench.txt",
+        GBENCH_FIRST + before("gbench.txt", "---"),
+        ["BM_Load<int, 2>"],
+        "its last program",
+    ),
+    "pyperf-no-values": (
+        "pyperf.json",
+        SAMPLES["pyperf.json"].replace(', {"values": [0.1, 0.3]}, {"values": [0.3, 0.5]}', ""),
+        ["encode"],
+        "no value",
+    ),
     "hyperfine-exit": (
         "hyperfine.json",
         SAMPLES["hyperfine.json"].replace("[0, 0, 0]", "[0, 3, 0]"),
@@ -191,9 +290,51 @@ def test_a_log_with_no_closing_line_that_lacks_the_last_benchmark_gets_a_note(co
     assert "head's log is cut short" in comparison.notes[1]
 
 
+def test_a_log_that_ends_between_go_packages_gets_that_note(compare):
+    assert "head's log is cut short" in compare(SAMPLES["go-two"], GO_OTHER).notes[1]
+
+
+@pytest.mark.parametrize("name", ["go.txt", "criterion.txt", "libtest.txt", "gbench.txt"])
+def test_a_later_step_that_fails_takes_no_benchmark(compare, name):
+    comparison = compare(SAMPLES[name], SAMPLES[name] + "##[error]Process completed with exit code 1.\n")
+    assert comparison.rows == compare(SAMPLES[name], SAMPLES[name]).rows
+
+
+def test_a_last_target_that_is_empty_on_both_sides_is_no_crash(compare):
+    comparison = compare(SAMPLES["criterion.txt"] + NEXT_TARGET, CRITERION_FIRST + NEXT_TARGET)
+    assert [row.name for row in comparison.rows if row.verdict == "removed"] == [LONG]
+
+
+def test_a_failure_on_both_sides_does_not_hide_a_cut(compare):
+    known = "--- FAIL: BenchmarkTrain\n"
+    comparison = compare(known + before("go.txt", "PASS") + GO_FAIL, known + GO_FIRST)
+    assert [row.name for row in comparison.rows if row.verdict == "failed"] == ["Decode-4"]
+
+
+@pytest.mark.parametrize(
+    ("name", "mark", "noise"),
+    [
+        ("libtest.txt", "bench:         310", "loading\nthe vocabulary\n"),
+        (
+            "criterion.txt",
+            "                        time:   [1.99",
+            "Warning: Unable to complete 100 samples\n",
+        ),
+    ],
+)
+def test_a_line_printed_inside_a_result_does_not_lose_it(compare, name, mark, noise):
+    noisy = SAMPLES[name].replace(mark, noise + mark)
+    assert compare(SAMPLES[name], noisy).rows == compare(SAMPLES[name], SAMPLES[name]).rows
+
+
+def test_a_filter_does_not_hide_a_crash(harness, tmp_path):
+    (tmp_path / "old").write_text(SAMPLES["go.txt"])
+    (tmp_path / "new").write_text(FAILURES["go-last-panic"][1])
+    assert harness("compare", tmp_path / "old", tmp_path / "new", "--filter", "Decode*").status == 1
+
+
 def test_cargos_two_streams_may_be_out_of_order(compare):
-    target = "     Running benches/next.rs (target/release/deps/next-0123456789abcdef)\n"
-    text = SAMPLES["libtest.txt"].replace("test result", target + "test result")
+    text = SAMPLES["libtest.txt"].replace("test result", NEXT_TARGET + "test result")
     assert compare(SAMPLES["libtest.txt"], text).exit_status == 0
 
 

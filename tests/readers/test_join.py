@@ -1,8 +1,11 @@
 """Which results are compared with which."""
 
+import pytest
+
+from harness.comparison.judge import judge
 from harness.readers import read_text, results_from_run, run_from_results
 from harness.readers.join import DRIFT_NOTE
-from harness.runs.model import Case, Outcome, Run, Series
+from harness.runs.model import Case, Outcome, Run, Series, Side
 
 
 def verdicts(comparison):
@@ -51,12 +54,12 @@ def test_default_thresholds_and_one_given():
         assert [series.threshold for series in case.series] == expected
 
 
-def stored(digest, outcome="ok"):
+def stored(digest, outcome="ok", engine="pieces"):
     series = Series(metric="time", unit="second", values=[[1.0, 1.0], [2.0, 3.0]])
     case = Case(
         name="gpt2/encode", hash=digest, outcomes=[Outcome(), Outcome(outcome, "log")], series=[series]
     )
-    return Run(paired=True, sides=[], cases=[case])
+    return Run(paired=True, sides=[Side(label="side", kind="engine", engine=engine)] * 2, cases=[case])
 
 
 def test_a_side_of_a_stored_run_can_be_a_side():
@@ -68,6 +71,19 @@ def test_a_side_of_a_stored_run_can_be_a_side():
         ["a", "b"], [results_from_run(stored("x", state)) for state in ("ok", "failed")], None
     ).cases
     assert case.outcomes == [Outcome(), Outcome("failed", "log")]
+
+
+@pytest.mark.parametrize(
+    ("state", "engine", "verdict"),
+    [
+        ("unreached", "pieces", "inconclusive"),
+        ("unsupported", "pieces", "failed"),
+        ("unsupported", "other", "unsupported"),
+    ],
+)
+def test_a_stored_case_that_did_not_run_was_not_removed(state, engine, verdict):
+    sides = [results_from_run(run) for run in (stored("x"), stored("x", state, engine))]
+    assert verdicts(judge(run_from_results(["a", "b"], sides, None))) == {"gpt2/encode": verdict}
 
 
 def test_cases_with_different_hashes_are_never_compared():
