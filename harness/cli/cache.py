@@ -47,14 +47,16 @@ def show_size() -> None:
 @command.command("clear")
 @click.option("--runs", is_flag=True, help="Remove the stored runs too.")
 def clear(runs: bool) -> None:
-    """Remove downloads, environments and compiler output.
+    """Remove downloads, environments and compiler output, except what a running command uses.
 
     \b
     Example:
       harness cache clear
     """
     from harness.system import cache
+    from harness.system.progress import say
 
-    for area in cache.AREAS if runs else cache.REBUILDABLE:
-        for folder in (cache.root() / area).glob("*/"):
-            cache.remove(folder)
+    if runs:
+        cache.clear_runs()
+    if left := cache.clear():
+        say(f"A running command uses {left} of the entries, which stay. Clear again when it has ended.")

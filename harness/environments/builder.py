@@ -6,7 +6,8 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct, structs
 
-from harness.environments import cargo, dependencies, wheels
+from harness.environments import cargo, dependencies, pyprojects, wheels
+from harness.environments.accidents import refuse_accident
 from harness.environments.environment import Environment
 from harness.environments.toolchain import compilers, find_interpreter, uv
 from harness.errors import HarnessError
@@ -15,6 +16,7 @@ from harness.sides import snapshot
 from harness.sides.plans import Plan
 from harness.system import cache, children
 from harness.system.progress import say
+from harness.system.redaction import without_environment
 
 # Raise this when the same plan starts to give another environment.
 _LAYOUT = 1
@@ -30,7 +32,7 @@ def build_environment(plan: Plan, python_request: str = "") -> Environment:
     """A side that does not build comes back with its `failure` set."""
     python = find_interpreter(python_request)
     recipe = plan.recipe
-    compiles = plan.side.kind in ("revision", "worktree") or recipe.build or recipe.install
+    compiles = plan.is_source or recipe.build or recipe.install
     toolchain = python, compilers() if compiles else None
     # How benchmarks are run does not change what is built.
     built_by = structs.replace(recipe, **{"description" if isinstance(recipe, Recipe) else "run": ""})
@@ -44,16 +46,17 @@ def build_environment(plan: Plan, python_request: str = "") -> Environment:
         if missing := missing_tools(plan):
             raise HarnessError(missing)
         say(f"Building {plan.side.label}")
-        with cache.locked("builds", cache.key_of(plan.family, toolchain)) as workshop:
-            workshop.mkdir(exist_ok=True)
+        with cache.workshop(cache.key_of(plan.family, toolchain)) as workshop:
             (folder / _FACTS).write_bytes(msgspec.json.encode(_build(environment, workshop)))
 
     try:
         folder = cache.entry("environments", key, fill)
     except children.CommandFailed as error:
-        if "No space left on device" in str(error):
-            raise HarnessError("The disk is full. Free some space, as `harness cache clear` does.") from None
-        return structs.replace(environment, failure=f"{plan.side.label} did not build:\n{error}")
+        log = without_environment(str(error))
+        # A named engine is never blamed, and must not stop the rest of a leaderboard.
+        if plan.side.kind != "engine":
+            refuse_accident(plan.side.label, log)
+        return structs.replace(environment, failure=f"{plan.side.label} did not build:\n{log}")
     facts = msgspec.json.decode((folder / _FACTS).read_bytes(), type=_Facts)
     side.packages = facts.packages
     return structs.replace(environment, import_paths=facts.import_paths)
@@ -107,20 +110,25 @@ def _build(environment: Environment, workshop: Path) -> _Facts:
                 timeout=wheels.BUILD_TIMEOUT,
             )
         facts.packages |= cargo.locked_versions(tree)
+    _install(environment, workshop, facts)
+    return facts
 
+
+def _install(environment: Environment, workshop: Path, facts: _Facts) -> None:
+    recipe, tree = environment.plan.recipe, environment.tree
     requirements = [name for name in recipe.requires if not name.startswith(".")]
     folders = [environment.path(name) for name in recipe.requires if name.startswith(".")]
     installed = environment.path(recipe.install or ".")
     if isinstance(recipe, Recipe) and recipe.package:
         requirements.append(f"{recipe.package}=={recipe.version}" if recipe.version else recipe.package)
     elif recipe.install or (recipe.install is None and isinstance(recipe, Recipe) and recipe.adapter):
-        if wheels.is_package(installed):
+        if pyprojects.is_package(installed):
             folders.append(installed)
         else:
             facts.import_paths.append(str(installed))
     output = environment.folder / "wheels"
     if folders:
-        folders = wheels.with_local_dependencies(tree, folders)
+        folders = pyprojects.with_local_dependencies(tree, folders)
         variables = environment.variables()
         built, crates = wheels.build_wheels(tree, folders, workshop, environment.python, variables, output)
         requirements += [f"{wheel.name.partition('-')[0]} @ {wheel.as_uri()}" for wheel in built]
@@ -129,4 +137,3 @@ def _build(environment: Environment, workshop: Path) -> _Facts:
         locked = dependencies.locked_versions(installed, tree)
         facts.packages |= dependencies.install(environment.venv, requirements, locked, workshop)
     shutil.rmtree(output, ignore_errors=True)
-    return facts

@@ -29,11 +29,15 @@ def carried(tree: Path, store: Path, *, output: bool) -> Iterator[None]:
         _remove_products(tree / path)
     yield
     for path in lent:
-        partial = store / f"{path}.partial"
-        shutil.rmtree(partial, ignore_errors=True)
-        if _copy(tree / path, partial):
-            shutil.rmtree(store / path, ignore_errors=True)
-            partial.replace(store / path)
+        # Only renames touch what the next build is lent, so an interruption cannot leave half of it.
+        spare = store / ".spare"
+        shutil.rmtree(spare, ignore_errors=True)
+        if _copy(tree / path, spare / "new"):
+            (store / path).parent.mkdir(parents=True, exist_ok=True)
+            with suppress(FileNotFoundError):
+                (store / path).rename(spare / "old")
+            (spare / "new").rename(store / path)
+            shutil.rmtree(spare)
 
 
 def _remove_products(target: Path) -> None:

@@ -26,8 +26,8 @@ class Interpreter(Struct, frozen=True):
     build: str
 
 
-def uv(*arguments: str | Path, env: dict[str, str] | None = None) -> str:
-    return children.run([find_uv_bin(), "--quiet", "--color=never", *arguments], env=env, timeout=3600)
+def uv(*arguments: str | Path) -> str:
+    return children.run([find_uv_bin(), "--quiet", "--color=never", *arguments], timeout=3600)
 
 
 @cache

@@ -3,58 +3,16 @@
 import filecmp
 import os
 import shutil
-import tomllib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
-
-from packaging.utils import canonicalize_name
 
 from harness.environments import cargo
+from harness.environments.pyprojects import pyproject
 from harness.environments.toolchain import Interpreter, uv
 from harness.system import children
 from harness.system.cache import key_of
 
 BUILD_TIMEOUT = 3600
-
-
-def pyproject(folder: Path) -> dict[str, Any]:
-    try:
-        return tomllib.loads((folder / "pyproject.toml").read_text(encoding="utf-8-sig"))
-    except FileNotFoundError:
-        return {}
-    except ValueError as error:
-        raise children.CommandFailed(f"pyproject.toml is not valid: {error}") from None
-
-
-def is_package(folder: Path) -> bool:
-    settings = pyproject(folder)
-    return (folder / "setup.py").exists() or "project" in settings or "build-system" in settings
-
-
-def with_local_dependencies(tree: Path, folders: list[Path]) -> list[Path]:
-    """A dependency that lives in the same repository must come from the same revision, not from an index."""
-    found = list(folders)
-    for folder in found:
-        for name, source in pyproject(folder).get("tool", {}).get("uv", {}).get("sources", {}).items():
-            places = []
-            if isinstance(source, dict) and "path" in source:
-                places = [(folder / source["path"]).resolve()]
-            elif isinstance(source, dict) and "workspace" in source:
-                places = [
-                    file.parent for file in tree.rglob("pyproject.toml") if _declares(file.parent, name)
-                ]
-            found += [p for p in places if p.is_dir() and p.is_relative_to(tree) and p not in found]
-    return found
-
-
-def _declares(folder: Path, name: str) -> bool:
-    try:
-        return canonicalize_name(pyproject(folder).get("project", {}).get("name", "")) == canonicalize_name(
-            name
-        )
-    except children.CommandFailed:
-        return False  # a template or a test's fixture
 
 
 def build_wheels(

@@ -14,10 +14,6 @@ from harness.system.cache import key_of
 _BENCHMARK_FILE = re.compile(r"(^|/)(bench[^/]*/|[^/]*bench[^/]*$)|_test\.go$")
 
 
-def _are_sources(*plans: Plan) -> bool:
-    return all(plan.side.kind in ("revision", "worktree") for plan in plans)
-
-
 def _watched(paths: Iterable[str], base: Plan, project: Project) -> bool:
     globs = [base.path(glob) for glob in project.config.paths]
     # A folder stands for all that it holds, and `**/` for no folder too.
@@ -27,7 +23,7 @@ def _watched(paths: Iterable[str], base: Plan, project: Project) -> bool:
 
 
 def nothing_relevant_differs(base: Plan, head: Plan, project: Project) -> bool:
-    if not project.config.paths or not _are_sources(base, head):
+    if not project.config.paths or not (base.is_source and head.is_source):
         return False
     if not _watched(base.files.keys() | head.files.keys(), base, project):
         raise HarnessError(
@@ -48,7 +44,7 @@ def notes_on(base: Plan, head: Plan, project: Project) -> list[str]:
         for plan in (base, head)
         if plan.borrowed
     ]
-    if not _are_sources(base, head):
+    if not (base.is_source and head.is_source):
         return notes
     changed = differing(base.files, head.files)
     if project.file and project.file.is_relative_to(project.folder):

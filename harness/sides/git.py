@@ -1,20 +1,28 @@
 """Asking git, without ever writing to the user's repository."""
 
 import os
-import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
 from harness.errors import HarnessError
-from harness.system.children import readable
+from harness.system import children
 
 # A hook that runs the harness exports these for its own repository.
 _REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
-_PASSIVE = ("core.hooksPath=/dev/null", "core.fsmonitor=false", "core.splitIndex=false")
+_SETTINGS = (
+    "core.hooksPath=/dev/null",
+    "core.fsmonitor=false",
+    "core.splitIndex=false",
+    "maintenance.auto=false",
+    # Git would wait for a silent server for ever.
+    "http.lowSpeedLimit=1",
+    "http.lowSpeedTime=120",
+)
+_UNATTENDED = {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0"}
 
 
 class GitError(HarnessError):
-    pass
+    """Git's own answer was a refusal."""
 
 
 def outside_git() -> dict[str, str]:
@@ -22,18 +30,19 @@ def outside_git() -> dict[str, str]:
 
 
 def git(repository: Path, *arguments: str, stdin: str = "", env: Mapping[str, str] | None = None) -> str:
-    settings = [word for setting in _PASSIVE for word in ("-c", setting)]
+    settings = [word for setting in _SETTINGS for word in ("-c", setting)]
+    command: list[str | Path] = ["git", "-C", repository, *settings, *arguments]
     try:
-        done = subprocess.run(
-            ["git", "-C", repository, *settings, *arguments],
-            input=os.fsencode(stdin),
-            capture_output=True,
-            env={**outside_git(), "GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", **(env or {})},
-        )
+        done = children.exchange(command, os.fsencode(stdin), {**outside_git(), **_UNATTENDED, **(env or {})})
     except FileNotFoundError:
         raise HarnessError("git is not on PATH. Install it.") from None
+    # Not a GitError, which callers take to mean that there is no such commit, file or setting.
+    if done.returncode < 0:
+        raise HarnessError(
+            f"git {arguments[0]} did not finish. {children.ending(done.returncode)} Run again."
+        )
     if done.returncode:
-        raise GitError(f"git {arguments[0]} failed in {repository}: {readable(done.stderr)}")
+        raise GitError(f"git {arguments[0]} failed in {repository}: {children.readable(done.stderr)}")
     return os.fsdecode(done.stdout).removesuffix("\n")
 
 

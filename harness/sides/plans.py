@@ -29,6 +29,11 @@ class Plan(Struct, frozen=True, kw_only=True):
     shared: Path  # the folder that `data` is taken from
     borrowed: bool = False  # the adapter or the benchmarks are not this revision's own
 
+    @property
+    def is_source(self) -> bool:
+        """Whether the files are the project's own, from its repository."""
+        return self.side.kind in ("revision", "worktree")
+
     def path(self, relative: str) -> str:
         path = posixpath.normpath(posixpath.join(self.prefix, relative))
         if path.partition("/")[0] in ("", ".."):
@@ -41,7 +46,7 @@ class Plan(Struct, frozen=True, kw_only=True):
 
 def make_plans(sides: Sequence[Buildable], project: Project) -> list[Plan]:
     plans = [_plan(side, project) for side in sides]
-    donors = [plan.files for plan in reversed(plans) if plan.side.kind in ("revision", "worktree")]
+    donors = [plan.files for plan in reversed(plans) if plan.is_source]
     return [_completed(plan, donors, project) if plan.files in donors else plan for plan in plans]
 
 

@@ -2,20 +2,20 @@
 
 import hashlib
 import os
-import posixpath
 import stat
 import tempfile
 from collections import defaultdict
-from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
 
 from harness.errors import HarnessError
-from harness.sides.git import GitError, find_commit, git
+from harness.sides.git import git
+from harness.sides.submodules import find_submodule
 from harness.system import cache, children
 
 _SUBMODULE, _LINK, _EXECUTABLE, _PLAIN = "160000", "120000", "100755", "100644"
+_SPARSE = "S"  # the status of a file that a sparse checkout leaves out
 
 
 class File(Struct, frozen=True):
@@ -47,30 +47,48 @@ def nested(folder: str, snapshot: Snapshot) -> Snapshot:
 
 def of_commit(repository: Path, commit: str) -> Snapshot:
     snapshot: Snapshot = {}
-    for line in git(repository, "ls-tree", "-rz", "--full-tree", commit).split("\0")[:-1]:
-        description, path = line.split("\t", 1)
+    for line in _listed(repository, "ls-tree", "-r", "--full-tree", commit):
+        description, name = line.split("\t", 1)
         mode, _, blob = description.split()
-        if mode == _SUBMODULE:
-            snapshot |= _of_submodule(repository, commit, path, blob)
-        else:
-            snapshot[path] = File(mode, blob, repository, committed=True)
+        snapshot |= _of_object(repository, commit, name, mode, blob)
     return snapshot
 
 
 def of_worktree(repository: Path) -> Snapshot:
     """Tracked files as they are now, and untracked ones that are not ignored."""
     snapshot: Snapshot = {}
-    for name in git(repository, "ls-files", "-z", "-co", "--exclude-standard").split("\0")[:-1]:
-        path = repository / name
-        if path.is_symlink() or path.is_file():
-            snapshot[name] = of_file(path)
-        elif (path / ".git").exists():
-            snapshot |= nested(name.rstrip("/"), of_worktree(path))
-        elif path.is_dir() and (staged := git(repository, "ls-files", "-s", "--", name)).startswith(
-            _SUBMODULE
-        ):
-            snapshot |= _of_submodule(repository, "", name, staged.split()[1])
+    for line in _listed(repository, "ls-files", "--stage", "-t"):
+        description, name = line.split("\t", 1)
+        status, mode, blob, _ = description.split()
+        found = _on_disk(repository, name)
+        # What was never checked out is not deleted.
+        if not found and (status == _SPARSE or (mode == _SUBMODULE and (repository / name).is_dir())):
+            found = _of_object(repository, "", name, mode, blob)
+        snapshot |= found
+    # Some CI systems can only keep a cache that lies in the checkout.
+    ours = (*(f"{cache.root() / area}/" for area in cache.AREAS), f"{children.scratch()}/")
+    for name in _listed(repository, "ls-files", "--others", "--exclude-standard"):
+        if not f"{repository}/{name}".startswith(ours):
+            snapshot |= _on_disk(repository, name.rstrip("/"))
     return snapshot
+
+
+def _listed(repository: Path, command: str, *arguments: str) -> list[str]:
+    return git(repository, command, "-z", *arguments).split("\0")[:-1]
+
+
+def _of_object(repository: Path, commit: str, name: str, mode: str, blob: str) -> Snapshot:
+    if mode != _SUBMODULE:
+        return {name: File(mode, blob, repository, committed=True)}
+    submodule = find_submodule(repository, commit, name, blob)
+    return nested(name, of_commit(submodule, blob)) if submodule else {}
+
+
+def _on_disk(repository: Path, name: str) -> Snapshot:
+    path = repository / name
+    if path.is_symlink() or path.is_file():
+        return {name: of_file(path)}
+    return nested(name, of_worktree(path)) if (path / ".git").exists() else {}
 
 
 def of_folder(folder: Path) -> Snapshot:
@@ -93,51 +111,6 @@ def _blob(content: bytes) -> str:
 def of_file(path: Path) -> File:
     mode = _LINK if path.is_symlink() else _EXECUTABLE if path.stat().st_mode & stat.S_IXUSR else _PLAIN
     return File(mode, _blob(_content(path)), path)
-
-
-def _of_submodule(repository: Path, commit: str, path: str, pinned: str) -> Snapshot:
-    """From the checkout's own copy if that has the commit, or else fetched into the cache."""
-    settings: dict[str, str] = {}
-    with suppress(GitError):
-        listed = git(repository, "config", "-z", "--blob", f"{commit}:.gitmodules", "--list")
-        settings = dict(entry.partition("\n")[::2] for entry in listed.split("\0"))
-    section = next(
-        (key[:-5] for key, value in settings.items() if key.endswith(".path") and value == path), ""
-    )
-    modules = repository / git(repository, "rev-parse", "--git-common-dir") / "modules"
-    for copy in (repository / path, modules / section.removeprefix("submodule.")):
-        if ((copy / ".git").exists() or (copy / "HEAD").is_file()) and find_commit(copy, pinned):
-            return nested(path, of_commit(copy, pinned))
-    url = settings.get(f"{section}.url")
-    if url is None:
-        return {}  # git itself leaves such a folder empty
-    if url.startswith(("./", "../")):
-        parent = git(repository, "config", "--default", str(repository), "remote.origin.url")
-        scheme, mark, place = parent.rpartition("://")
-        url = scheme + mark + posixpath.normpath(f"{place}/{url}")
-    # The cache is shared between CI jobs, so it must not hold the URL's credentials.
-    public = children.URL_CREDENTIALS.sub("", url)
-    with cache.locked("builds", cache.key_of("submodule", public)) as mirror:
-        mirror.mkdir(exist_ok=True)
-        git(mirror, "init", "--quiet", "--bare")
-        git(mirror, "config", "remote.origin.url", public)
-        if not find_commit(mirror, pinned):
-            try:
-                git(
-                    mirror,
-                    "fetch",
-                    "--quiet",
-                    "--no-write-fetch-head",
-                    "--",
-                    url,
-                    f"{pinned}:refs/pinned/{pinned}",
-                )
-            except GitError as error:
-                raise HarnessError(
-                    f"The submodule {path} at {pinned[:10]} is not here, and {error}\n"
-                    "Run `git submodule update --init --recursive`, or push that commit."
-                ) from None
-        return nested(path, of_commit(mirror, pinned))
 
 
 def export(snapshot: Snapshot, folder: Path) -> None:

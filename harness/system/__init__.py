@@ -1,1 +1,1 @@
-"""Plumbing on the machine: the cache folder and child processes."""
+"""Plumbing on the machine: the cache, child processes, and their logs."""

@@ -1,28 +1,29 @@
-"""The cache: folders that are built once, checked before each use, and rebuilt when damaged."""
+"""The cache: folders that are checked before each use, rebuilt when damaged, and bounded in size."""
 
-import fcntl
 import hashlib
+import math
 import os
+import re
 import shutil
+import stat
 import threading
 import time
-import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 import msgspec
 import platformdirs
 
 from harness.errors import HarnessError
+from harness.system import locks, seals
 
 REBUILDABLE = ("data", "environments", "builds")
 AREAS = (*REBUILDABLE, "runs")
 DEFAULT_LIMIT_GB = 10
-# A younger entry may belong to a comparison that is still running.
-_IN_USE_SECONDS = 3600
-_SEAL = ".seal"
-_Seal = dict[str, tuple[int, int, int]]  # path -> size, modification time, checksum
+# However low the bound, a comparison can be repeated without building or downloading again.
+_SPARED_SECONDS = 3600
+_RUN_NAME = re.compile(r"(\d+-)?[0-9a-f]{8}")
 _grown = threading.Event()
 
 
@@ -40,30 +41,42 @@ def file_hash(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-@contextmanager
-def locked(area: str, key: str) -> Iterator[Path]:
+def locked(area: str, key: str) -> AbstractContextManager[Path]:
     """The path of an entry, which no other thread or process may enter meanwhile."""
-    folder = root() / area
-    folder.mkdir(parents=True, exist_ok=True)
-    with _lock_file(folder / key).open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        yield folder / key
+    return locks.locked(root() / area / key)
 
 
 def entry(area: str, key: str, fill: Callable[[Path], object]) -> Path:
     """A folder that `fill` has filled. It is built in place, because virtual environments cannot move."""
     with locked(area, key) as folder:
-        if not _intact(folder):
-            _grown.set()
-            shutil.rmtree(folder, ignore_errors=True)
-            folder.mkdir()
+        if seals.verified(folder) is None:
+            if folder.exists() and not locks.release(folder):
+                raise HarnessError(
+                    f"{folder} has changed since it was built, and another run is using it. "
+                    "Run again when that one has ended."
+                )
+            _start_afresh(folder)
             try:
                 fill(folder)
-                _seal(folder)
+                seals.write(folder, {})
             except BaseException:
-                shutil.rmtree(folder, ignore_errors=True)
+                _delete(folder)
                 raise
         return folder
+
+
+@contextmanager
+def workshop(key: str) -> Iterator[Path]:
+    """A locked folder, as its last user left it; or empty, if it was damaged or that user was killed."""
+    with locked("builds", key) as folder:
+        seal = seals.verified(folder)
+        if seal is None:
+            _start_afresh(folder)
+        seals.remove(folder)
+        try:
+            yield folder
+        finally:
+            seals.write(folder, seal or {})
 
 
 def size_of(folder: Path) -> int:
@@ -76,69 +89,61 @@ def size_of(folder: Path) -> int:
 
 
 def limit() -> int:
-    text = os.environ.get("HARNESS_CACHE_GB", str(DEFAULT_LIMIT_GB))
-    try:
-        return int(float(text) * 1e9)
-    except ValueError:
-        raise HarnessError(f"HARNESS_CACHE_GB is '{text}'. Set it to a number of gigabytes.") from None
+    text = os.environ.get("HARNESS_CACHE_GB") or str(DEFAULT_LIMIT_GB)
+    with suppress(ValueError):
+        if 0 <= (size := float(text) * 1e9) < math.inf:
+            return int(size)
+    raise HarnessError(f"HARNESS_CACHE_GB is '{text}'. Set it to a number of gigabytes, such as 10.")
 
 
 def trim() -> None:
     """Remove the least recently used entries until the cache fits. Stored runs are never removed."""
     if not _grown.is_set():
         return  # measuring the cache takes a while
-    entries = [path for area in REBUILDABLE for path in (root() / area).glob("*/")]
-    idle = sorted(entries, key=_last_used)
-    if not idle or time.time() - _last_used(idle[0]) < _IN_USE_SECONDS:
-        return
-    sizes = {path: size_of(path) for path in entries}
-    excess = sum(sizes.values()) - limit()
-    for path in idle:
-        if excess > 0 and time.time() - _last_used(path) >= _IN_USE_SECONDS:
-            remove(path)
-            excess -= sizes[path]
+    entries = sorted(_entries(), key=locks.last_used)
+    if old := [folder for folder in entries if time.time() - locks.last_used(folder) >= _SPARED_SECONDS]:
+        sizes = {folder: size_of(folder) for folder in entries}
+        excess = sum(sizes.values()) - limit()
+        for folder in old:
+            if excess > 0 and _delete_if_idle(folder):
+                excess -= sizes[folder]
 
 
-def remove(path: Path) -> None:
-    with locked(path.parent.name, path.name):
-        shutil.rmtree(path, ignore_errors=True)
+def clear() -> int:
+    """Remove every entry that no run is using. Returns how many are left."""
+    return sum(not _delete_if_idle(folder) for folder in _entries())
 
 
-def _lock_file(folder: Path) -> Path:
-    return folder.with_name(f"{folder.name}.lock")
+def clear_runs() -> None:
+    for folder in (root() / "runs").glob("*/"):
+        if _RUN_NAME.fullmatch(folder.name):
+            _delete(folder)
 
 
-def _last_used(folder: Path) -> float:
-    # Taking the lock truncates its file, which stamps it.
-    lock = _lock_file(folder)
-    return lock.stat().st_mtime if lock.exists() else 0.0
+def _entries() -> list[Path]:
+    return [folder for area in REBUILDABLE for folder in locks.folders_in(root() / area)]
 
 
-def _seal(folder: Path) -> None:
-    seal: _Seal = {}
-    for parent, folders, names in os.walk(folder):
-        # Running a side rewrites its bytecode, and all of Cargo's output but the finished programs.
-        cargo = "target" in Path(parent).relative_to(folder).parts
-        folders[:] = () if cargo and Path(parent).name != "target" else set(folders) - {"__pycache__"}
+def _start_afresh(folder: Path) -> None:
+    _grown.set()
+    _delete(folder)
+    folder.mkdir()
+
+
+def _delete_if_idle(folder: Path) -> bool:
+    with locks.locked_if_idle(folder) as idle:
+        if idle:
+            _delete(folder)
+        return idle
+
+
+def _delete(folder: Path) -> None:
+    # First, so that what an interruption leaves is never taken for whole.
+    seals.remove(folder)
+    # A build may leave read-only folders, as Go's module cache is.
+    for parent, names, _ in os.walk(folder):
         for path in (Path(parent, name) for name in names):
-            if not path.is_symlink() and (not cargo or os.access(path, os.X_OK)):
-                status = path.stat()
-                seal[str(path.relative_to(folder))] = (
-                    status.st_size,
-                    status.st_mtime_ns,
-                    zlib.crc32(path.read_bytes()),
-                )
-    (folder / _SEAL).write_bytes(msgspec.json.encode((str(folder), seal)))
-
-
-def _intact(folder: Path) -> bool:
-    try:
-        place, seal = msgspec.json.decode((folder / _SEAL).read_bytes(), type=tuple[str, _Seal])
-        for name, (size, modified, checksum) in seal.items():
-            status = os.stat(f"{folder}/{name}")  # noqa: PTH116 (thousands of files, on every start)
-            untouched = (status.st_size, status.st_mtime_ns) == (size, modified)
-            if not untouched and zlib.crc32((folder / name).read_bytes()) != checksum:
-                return False
-    except (OSError, msgspec.DecodeError):
-        return False
-    return place == str(folder)
+            with suppress(OSError):
+                if not path.is_symlink():
+                    path.chmod(stat.S_IRWXU)
+    shutil.rmtree(folder, ignore_errors=True)

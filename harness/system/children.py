@@ -2,7 +2,6 @@
 
 import atexit
 import os
-import re
 import select
 import signal
 import subprocess
@@ -14,24 +13,12 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
+
+from harness.system import reaper
+from harness.system.redaction import without_environment, without_secrets
 
 LOG_TAIL = 16_000
-_SECRET_NAME = re.compile(r"TOKEN(?!IZ)|SECRET|PASSW|CREDENTIAL|AUTH(?!OR)|KEY", re.IGNORECASE)
-URL_CREDENTIALS = re.compile(r"(?<=://)[^/\s@]{1,500}@")
-
-# Outlives a killed harness just long enough to end its process groups and remove its scratch folder.
-_REAPER = """
-import os, shutil, sys
-groups = set()
-for line in sys.stdin:
-    groups ^= {int(line)}
-for group in groups:
-    try:
-        os.killpg(group, 9)
-    except OSError:
-        pass
-shutil.rmtree(sys.argv[1], ignore_errors=True)
-"""
 
 _lock = threading.RLock()
 _running: set[subprocess.Popen[bytes]] = set()
@@ -48,16 +35,23 @@ class CommandTimedOut(CommandFailed):
 @cache
 def _reaper() -> tuple[subprocess.Popen[bytes], Path]:
     folder = Path(tempfile.mkdtemp(prefix="harness-")).resolve()
-    reaper = subprocess.Popen(
-        [sys.executable, "-IS", "-c", _REAPER, folder],
+    process = subprocess.Popen(
+        [sys.executable, "-P", reaper.__file__],
+        env={**os.environ, reaper.MARKER: str(folder)},
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         bufsize=0,
         start_new_session=True,
     )
-    atexit.register(reaper.communicate)
-    return reaper, folder
+
+    @atexit.register
+    def finish() -> None:
+        process.communicate()
+        if process.returncode:  # it was killed itself
+            reaper.reap([child.pid for child in _running], str(folder))
+
+    return process, folder
 
 
 def scratch() -> Path:
@@ -69,8 +63,24 @@ def scratch() -> Path:
 def _toggle(child: subprocess.Popen[bytes]) -> None:
     watched = _reaper()[0].stdin
     assert watched is not None
-    watched.write(b"%d\n" % child.pid)
+    with suppress(BrokenPipeError):
+        watched.write(b"%d\n" % child.pid)
     _running.symmetric_difference_update({child})
+
+
+def _spawn(
+    command: Sequence[str | Path], env: Mapping[str, str] | None, **options: Any
+) -> subprocess.Popen[bytes]:
+    variables = {**(os.environ if env is None else env), reaper.MARKER: str(scratch())}
+    # A child that is killed cannot remove its temporary files. A folder that the caller chose stands.
+    if variables.get("TMPDIR") == os.environ.get("TMPDIR"):
+        variables["TMPDIR"] = str(scratch())
+    with _lock:
+        child = subprocess.Popen(
+            command, env=variables, stdout=subprocess.PIPE, bufsize=0, start_new_session=True, **options
+        )
+        _toggle(child)
+    return child
 
 
 def start(
@@ -81,43 +91,43 @@ def start(
     pass_fds: Sequence[int] = (),
 ) -> subprocess.Popen[bytes]:
     """Start a process group, with its standard error and output on one pipe. End it with `stop`."""
-    with _lock:
-        child = subprocess.Popen(
-            command,
-            cwd=cwd or scratch(),
-            env=env,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            bufsize=0,
-            pass_fds=pass_fds,
-            start_new_session=True,
-        )
-        _toggle(child)
-    return child
-
-
-def _kill(child: subprocess.Popen[bytes]) -> None:
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(child.pid, signal.SIGKILL)
+    return _spawn(
+        command,
+        env,
+        cwd=cwd or scratch(),
+        stdin=subprocess.DEVNULL,
+        stderr=subprocess.STDOUT,
+        pass_fds=pass_fds,
+    )
 
 
 def stop(child: subprocess.Popen[bytes]) -> None:
     with _lock:
         if child not in _running:
             return
-        _kill(child)
+        reaper.kill_group(child.pid)
         _toggle(child)
-    child.wait()
-    assert child.stdout is not None
-    child.stdout.close()
+    with child:  # closes its pipes, and waits
+        pass
 
 
 def kill_all() -> None:
     """Kill every child, so that the threads which wait for them return."""
     with _lock:
         for child in _running:
-            _kill(child)
+            reaper.kill_group(child.pid)
+
+
+def exchange(
+    command: Sequence[str | Path], stdin: bytes, env: Mapping[str, str]
+) -> subprocess.CompletedProcess[bytes]:
+    """Run a command whose output is data: all of it, as it is, and apart from its errors."""
+    child = _spawn(command, env, stdin=subprocess.PIPE, stderr=subprocess.PIPE)
+    try:
+        output, errors = child.communicate(stdin)
+    finally:
+        stop(child)
+    return subprocess.CompletedProcess(command, child.returncode, output, errors)
 
 
 def run(
@@ -128,7 +138,7 @@ def run(
     timeout: float = float("inf"),
     keep: int = LOG_TAIL,
 ) -> str:
-    """Run a command, and return the last `keep` bytes of its output."""
+    """Run a command, and return the last `keep` bytes of its output, without secrets."""
     deadline = time.monotonic() + timeout
     child = start(command, cwd=cwd, env=env)
     assert child.stdout is not None
@@ -147,12 +157,12 @@ def run(
             if child.returncode is not None:
                 break
         else:
-            raise CommandTimedOut(f"{readable(output)}\nStopped after {timeout:.0f} s.".strip())
+            raise CommandTimedOut(f"{_text(output, keep)}\nStopped after {timeout:.0f} s.".strip())
     finally:
         stop(child)
     if child.returncode:
-        raise CommandFailed(f"{readable(output)}\n{ending(child.returncode)}".strip())
-    return readable(output)
+        raise CommandFailed(f"{_text(output, keep)}\n{ending(child.returncode)}".strip())
+    return _text(output, keep)
 
 
 def ending(status: int) -> str:
@@ -162,9 +172,12 @@ def ending(status: int) -> str:
 
 
 def readable(output: bytes | bytearray) -> str:
-    """A child's output as text, without the secrets that it may have echoed: logs are stored and posted."""
-    text = URL_CREDENTIALS.sub("***@", output.decode(errors="replace"))
-    for name, value in os.environ.items():
-        if len(value) >= 8 and _SECRET_NAME.search(name):
-            text = text.replace(value, "***")
-    return text.strip()
+    """A log that is fit to be stored and shown."""
+    return without_environment(_text(output, LOG_TAIL))
+
+
+def _text(output: bytes | bytearray, keep: int) -> str:
+    if len(output) >= keep:
+        # The cut may have gone through a secret, whose rest would not be recognised.
+        output = output.split(maxsplit=1)[-1] if output.strip() else b""
+    return without_secrets(output.decode(errors="replace")).strip()

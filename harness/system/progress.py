@@ -1,9 +1,10 @@
 """Progress, on standard error: a bar on a terminal, plain lines in a log."""
 
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 _LOG_INTERVAL = 15.0
 
@@ -11,9 +12,11 @@ Advance = Callable[[int, int], None]
 
 
 def say(message: str) -> None:
-    # Click would turn a closed pipe into exit status 1, which means a finding.
-    with suppress(BrokenPipeError):
+    try:
         print(message, file=sys.stderr, flush=True)
+    except BrokenPipeError:
+        # A reader that has left must not change the exit status, now or when Python flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
 
 
 @contextmanager

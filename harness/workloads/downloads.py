@@ -15,6 +15,7 @@ from harness.settings.files import read_toml
 from harness.system import children
 from harness.system.cache import entry, file_hash
 from harness.system.progress import say
+from harness.system.redaction import without_environment
 
 MODEL_FILE = "tokenizer.json"
 
@@ -45,11 +46,12 @@ def download_model(model: HubModel, folder: Path) -> None:
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     from huggingface_hub import hf_hub_download
 
+    # Here and for pip, the tool's own cache is not used: a damaged copy there would fail every run.
     with tempfile.TemporaryDirectory(dir=children.scratch()) as staging:
         try:
-            path = hf_hub_download(model.repository, MODEL_FILE, revision=model.revision, local_dir=staging)
+            path = hf_hub_download(model.repository, MODEL_FILE, revision=model.revision, cache_dir=staging)
         except Exception as error:  # the library passes on its HTTP client's own errors
-            reason = children.readable(str(error).encode()).partition("\n")[0]
+            reason = without_environment(str(error)).strip().partition("\n")[0]
             raise HarnessError(
                 f"Cannot download {MODEL_FILE} of '{model.repository}': {reason}\n"
                 "Check the name and the network. A gated model needs HF_TOKEN."
@@ -68,7 +70,7 @@ def wheel_path(name: str) -> Path:
         requirements.write_text(f"{wheel.requirement} --hash=sha256:{wheel.sha256}\n")
         pip = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--only-binary", ":all:"]
         try:
-            children.run([*pip, "--require-hashes", "-r", requirements, "-d", folder])
+            children.run([*pip, "--no-cache-dir", "--require-hashes", "-r", requirements, "-d", folder])
         except children.CommandFailed as error:
             raise HarnessError(
                 f"Cannot download {wheel.requirement}:\n{error}\nCheck the network and run again."

@@ -16,10 +16,6 @@ MAX_MODEL_BYTES = 200_000_000
 _HUB_ID = re.compile(r"([\w.-]+(?:/[\w.-]+)?)(?:@([\w./-]+))?")
 
 
-def is_standard(name: str) -> bool:
-    return name == "llama3" or name in sources().models
-
-
 def model_path(name: str) -> Path:
     if name == "llama3":
         folder = entry("data", key_of(name, sources().wheels[name]), llama3.write_model)
@@ -45,7 +41,13 @@ def vocabulary(path: Path) -> dict[str, int]:
 
 
 def _from_hub(model: HubModel) -> Path:
-    return entry("data", key_of(model), lambda folder: download_model(model, folder))
+    def download(folder: Path) -> None:
+        download_model(model, folder)
+        if model.sha256 is None:
+            # Or a proxy's error page would be kept as the model.
+            _parse(f"What came from '{model.repository}'", read_text(folder / MODEL_FILE, MAX_MODEL_BYTES))
+
+    return entry("data", key_of(model), download)
 
 
 def _from_file(path: Path) -> Path:
@@ -59,12 +61,12 @@ def _from_file(path: Path) -> Path:
     return entry("data", key_of(text), copy)
 
 
-def _parse(path: Path, text: str) -> dict[str, Any]:
+def _parse(source: Path | str, text: str) -> dict[str, Any]:
     remedy = f"Give a {MODEL_FILE}, as `Tokenizer.save` writes it."
     try:
         document = json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise HarnessError(f"{path} is not valid JSON: {error}. {remedy}") from None
+        raise HarnessError(f"{source} is not valid JSON: {error}. {remedy}") from None
     if not isinstance(document, dict) or not isinstance(document.get("model"), dict):
-        raise HarnessError(f"{path} has no 'model' object. {remedy}")
+        raise HarnessError(f"{source} has no 'model' object. {remedy}")
     return document
