@@ -3,6 +3,7 @@
 from msgspec import structs
 
 from harness.benchmarks.cores import ALL_CORES, can_pin
+from harness.benchmarks.program import Reading
 from harness.benchmarks.survey import Survey
 from harness.benchmarks.tasks import BenchmarkTask, Method
 from harness.rounds.budget import Budget
@@ -16,21 +17,30 @@ def plan_tasks(survey: Survey, ledgers: dict[str, Ledger], budget: Budget) -> li
     left = dict(ledgers)
     tasks = []
 
-    def assign(method: Method, names: list[str]) -> None:
+    def assign(method: Method, names: list[str]) -> BenchmarkTask:
         group = {name: left.pop(name) for name in names}
-        tasks.append(BenchmarkTask(method, group, budget))
+        tasks.append(task := BenchmarkTask(method, group, budget))
         timed = {n: g for n, g in group.items() if any(s.metric == ALL_CORES for s in g.case.series)}
         if timed and method.pinned:
             tasks.append(BenchmarkTask(structs.replace(method, pinned=False), timed, budget))
         else:
             for ledger in timed.values():
                 ledger.case.series = [series for series in ledger.case.series if series.metric != ALL_CORES]
+        return task
 
     def attempt(names: list[str], selects: bool) -> None:
         method = structs.replace(whole, selects=selects, pinned=can_pin())
-        trials = method.run(names, budget)
-        if not any(method.culprits(names, side, trial) for side, trial in enumerate(trials)):
-            assign(structs.replace(method, seconds=sum(trial.seconds for trial in trials) / 2), names)
+
+        def failing(readings: list[Reading]) -> list[int]:
+            return [side for side, reading in enumerate(readings) if method.culprits(names, side, reading)]
+
+        first = trials = method.run(names, budget)
+        if failing(first) == [1]:
+            # If it does not recur, the method was not the cause, and head has failed.
+            trials = method.run(names, budget)
+        if not failing(trials):
+            seconds = sum(trial.seconds for trial in trials) / 2
+            assign(structs.replace(method, seconds=seconds), names).blame(names, first)
 
     for names in _groups(survey, list(left), budget):
         attempt(names, selects=True)

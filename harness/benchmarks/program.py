@@ -20,6 +20,10 @@ from harness.rounds.budget import Budget, OutOfTime
 from harness.system import children
 
 _OUTPUT_BYTES = 32_000_000
+_FLOOD = (
+    f"It printed more than {_OUTPUT_BYTES // 10**6} MB, so its first results are lost. "
+    "Print less, or write the results to a file and set 'results'."
+)
 _LOG_CHARACTERS = 4000
 _GOOGLE_BENCHMARK = re.compile(r'^Benchmark +Time +CPU +Iterations|^Run on \(\d+ X |"cpu_time":', re.M)
 
@@ -30,6 +34,7 @@ class Reading(Struct):
     failure: str = ""  # the log, if anything went wrong
     log: str = ""
     seconds: float = 0.0
+    results: list[Results] = []  # as they were read, one a file
 
 
 def value_of(metric: Metric) -> float:
@@ -62,8 +67,11 @@ class Program:
             output, succeeded = _execute(launch, budget, budget.patience(expected))
             log = output[-_LOG_CHARACTERS:]
             reading = Reading(failure="" if succeeded else log, log=log, seconds=time.monotonic() - started)
+            if succeeded and self.tool.closing not in output:
+                reading.failure = f"{log}\nThe process exited with status 0 before its end."
             try:
-                self._take(self._read(output, scratch), reading)
+                reading.results = self._read(output, scratch)
+                self._take(reading)
             except HarnessError as error:
                 reading.failure = reading.failure or str(error)
         if type(self.tool) is Tool and _GOOGLE_BENCHMARK.search(output):
@@ -71,29 +79,40 @@ class Program:
         return reading
 
     def listed(self, budget: Budget) -> list[str]:
-        listing = self.tool.listing(self._launch)
-        return self.tool.listed(_execute(listing, budget, budget.patience(0))[0]) if listing else []
+        """Empty if the tool cannot tell."""
+        if listing := self.tool.listing(self._launch):
+            output, succeeded = _execute(listing, budget, budget.patience(0))
+            return self.tool.listed(output) if succeeded else []
+        return []
+
+    def narrowed(self, names: Sequence[str]) -> "Program":
+        """The same program, as if it had only these benchmarks."""
+        return Program(self.tool.only(self._launch, names), self.tool, self._files)
 
     def _read(self, output: str, scratch: Path) -> list[Results]:
         if self._files:
             sources: list[Path | None] = [*self._files.found()]
+        elif self.tool.writes:
+            sources = [*scratch.glob(self.tool.writes)]
+        elif len(output.encode()) > _OUTPUT_BYTES:
+            raise HarnessError(_FLOOD)
         else:
-            sources = [*scratch.glob(self.tool.writes)] if self.tool.writes else [None]
+            sources = [None]
         results = []
         for path in sources:
             with suppress(NoResults):
                 results.append(read_results(path) if path else read_text(f"{output}\n", "the output"))
         return results
 
-    def _take(self, results: list[Results], reading: Reading) -> None:
-        benchmarks = [benchmark for part in results for benchmark in part.benchmarks]
+    def _take(self, reading: Reading) -> None:
+        benchmarks = [benchmark for part in reading.results for benchmark in part.benchmarks]
         scopes = [found.context.get("pkg") or found.context.get("target", "") for found in benchmarks]
         from_go = any("goos" in found.context for found in benchmarks)
         names = self.tool.case_names(self._launch, [found.name for found in benchmarks], from_go)
         counts = Counter(name for name, _ in set(zip(names, scopes, strict=True)))
         for name, scope, benchmark in zip(names, scopes, benchmarks, strict=True):
             reading.found[f"{name} [{scope}]" if counts[name] > 1 else name] = benchmark.metrics
-        for failure in (failure for part in results for failure in part.failures):
+        for failure in (failure for part in reading.results for failure in part.failures):
             # A program that exits cleanly may still print a panic that it caught, which names no benchmark.
             if failure.name:
                 (name,) = self.tool.case_names(self._launch, [failure.name], from_go)
@@ -108,7 +127,7 @@ def _execute(launch: Launch, budget: Budget, patience: float) -> tuple[str, bool
     timeout = min(patience, budget.left())
     try:
         output = children.run(
-            launch.words, cwd=launch.folder, env=launch.variables, timeout=timeout, keep=_OUTPUT_BYTES
+            launch.words, cwd=launch.folder, env=launch.variables, timeout=timeout, keep=2 * _OUTPUT_BYTES
         )
     except children.CommandFailed as error:
         if isinstance(error, children.CommandTimedOut) and timeout < patience:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from harness.benchmarks.cases import Entry, entries_of, unbuilt
 from harness.benchmarks.cores import settled
 from harness.benchmarks.discovery import programs_of
+from harness.benchmarks.narrowing import narrowed
 from harness.benchmarks.planning import plan_tasks
 from harness.benchmarks.program import Program
 from harness.benchmarks.survey import Survey, survey
@@ -51,14 +52,22 @@ class Session:
     def find(self, filters: Sequence[str], thresholds: Thresholds) -> list[Entry]:
         if any(self._failures):
             return unbuilt(self._failures, filters)
-        return entries_of(self._survey(), filters, thresholds, self._metrics)
+        surveys = self._survey(filters)
+        if metrics := sorted({metric for found in surveys for metric in found.one_sided_metrics()}):
+            self.notes.append(f"Not compared where only one side reports it: {', '.join(metrics)}.")
+        return entries_of(surveys, filters, thresholds, self._metrics)
 
-    def _survey(self) -> list[Survey]:
+    def _survey(self, filters: Sequence[str]) -> list[Survey]:
         labels = sorted({label for side in self._programs for label in side})
+        programs = {label: [side.get(label) for side in self._programs] for label in labels}
+        surveys = []
         try:
-            surveys = [
-                survey(label, [side.get(label) for side in self._programs], self.budget) for label in labels
-            ]
+            for label, sides in narrowed(programs, filters, self.budget).items():
+                found = survey(label, sides, self.budget)
+                if found.readings[0].failure and sides != programs[label]:
+                    # A benchmark may need one that was left out.
+                    found = survey(label, programs[label], self.budget)
+                surveys.append(found)
         except OutOfTime:
             raise HarnessError(
                 f"The budget of {self.budget.seconds:g} s ended during the first run of the benchmarks. "

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 from pathlib import PurePath
 
 _QUOTED = re.compile(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*\"""", re.S)
@@ -34,4 +35,7 @@ def sole_program(command: str) -> list[str]:
 def shell_words(command: str) -> list[str]:
     """Further words travel as arguments, so the shell never parses a benchmark's name."""
     script = f'{command.strip()} "$@"' if takes_arguments(command) else command
-    return ["sh", "-c", script, "sh"]
+    # `| tee` must not hide a crash, and Debian's sh has no pipefail.
+    piped = "|" in _operators(command).replace("||", "")
+    shell = [shutil.which("bash") or "sh", "-o", "pipefail"] if piped else ["sh"]
+    return [*shell, "-c", script, "sh"]

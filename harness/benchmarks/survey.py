@@ -1,13 +1,16 @@
 """The first run of each side's program: which benchmarks it has, and which of them fail."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from msgspec import Struct
 
 from harness.benchmarks.program import Program, Reading
-from harness.readers.failures import WHOLE_RUN
+from harness.readers.failures import WHOLE_RUN, hidden_crashes
 from harness.rounds.budget import Budget, OutOfTime
-from harness.runs.model import Outcome
+from harness.runs.model import TIME, Outcome
+
+_LOST_METRICS = "Head no longer reports this benchmark's time, or any other figure that base does."
 
 
 class Survey(Struct, eq=False):
@@ -26,6 +29,12 @@ class Survey(Struct, eq=False):
 
         return list(map(outcome, self.readings))
 
+    def one_sided_metrics(self) -> set[str]:
+        base, head = self.readings[0].found, self.readings[-1].found
+        return {
+            metric for name in base.keys() & head.keys() for metric in base[name].keys() ^ head[name].keys()
+        }
+
     def selects(self) -> bool:
         return all(program.tool.selects for program in self.programs if program)
 
@@ -40,31 +49,51 @@ def survey(label: str, programs: Sequence[Program | None], budget: Budget) -> Su
         if program and reading.failure and not readings and not program.tool.selects:
             reading = program.run(None, budget, expected)
         readings.append(reading)
-    result = Survey(label, programs, readings)
-    failing = [pair for pair in zip(programs, readings, strict=True) if pair[1].failure]
+    base, head = readings[0], readings[-1]
+    if programs[-1] and not head.failure:
+        head.failure = _silent_crash(programs[-1], base, head, budget)
     known = list(dict.fromkeys(name for side in readings for name in side.found))
-    for program, side in failing:
-        assert program is not None
-        try:
-            isolated = _failing_alone(program, side, known, result, budget) if program.tool.selects else None
-        except OutOfTime:
-            isolated = None  # it is a failure all the same
-        if isolated is not None:
-            side.failed = isolated
-        else:
-            side.failed = {name: side.failure for name in known if name not in side.found} | side.failed
-        if not side.failed:
-            side.failed[WHOLE_RUN] = side.failure
-    return result
+    for program, side in zip(programs, readings, strict=True):
+        if program and side.failure:
+            side.failed = _culprits(program, side, known, readings, budget) or {WHOLE_RUN: side.failure}
+    for name in base.found.keys() & head.found.keys():
+        shared = base.found[name].keys() & head.found[name].keys()
+        if not shared or (TIME in base.found[name] and TIME not in shared):
+            head.failed.setdefault(name, _LOST_METRICS)
+    return Survey(label, programs, readings)
+
+
+def _silent_crash(program: Program, base: Reading, head: Reading, budget: Budget) -> str:
+    """Head exited with status 0. If it lacks benchmarks, were they removed, or did it stop before them?"""
+    lost = base.found.keys() - head.found.keys()
+    if not lost or program.tool.closing:
+        return ""
+    for old, new in zip(base.results, head.results, strict=False):
+        for crash in hidden_crashes(old, new):
+            return f"{head.log}\n{crash.log}"
+    for name in program.listed(budget):
+        # A benchmark that was skipped says so.
+        if name in lost and (
+            (alone := program.run([name], budget, base.seconds)).found or name not in alone.log
+        ):
+            return f"{head.log}\nThe program lists '{name}', and exits with status 0 before its result."
+    return ""
+
+
+def _culprits(
+    program: Program, side: Reading, known: list[str], readings: list[Reading], budget: Budget
+) -> dict[str, str]:
+    if program.tool.selects:
+        with suppress(OutOfTime):  # it is a failure all the same
+            return _failing_alone(program, side, known, readings, budget)
+    return {name: side.failure for name in known if name not in side.found} | side.failed
 
 
 def _failing_alone(
-    program: Program, side: Reading, known: list[str], result: Survey, budget: Budget
+    program: Program, side: Reading, known: list[str], readings: list[Reading], budget: Budget
 ) -> dict[str, str]:
     """A crash takes the later benchmarks with it, and may follow a result. So each is run alone."""
-    expected = min(
-        (other.seconds / len(other.found) for other in result.readings if other.found), default=None
-    )
+    expected = min((other.seconds / len(other.found) for other in readings if other.found), default=None)
     # Go lists, and also blames, the parent of a benchmark.
     covered = {*known, *(name.partition("/")[0] for name in known)}
     unseen = [name for name in (*program.listed(budget), *side.failed) if name not in covered]

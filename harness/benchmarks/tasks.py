@@ -76,7 +76,7 @@ class BenchmarkTask:
         if not names:
             return
         readings = self._method.run(names, self.budget, order=(number % 2, 1 - number % 2))
-        self._blame(names, readings)
+        self.blame(names, readings)
         for name in names:
             sides = [reading.found.get(name, {}) for reading in readings]
             values = {
@@ -90,7 +90,7 @@ class BenchmarkTask:
         failed = Outcome("failed", reading.failure or f"{_NO_RESULT}\n{reading.log}")
         return dict.fromkeys(self._method.culprits(names, side, reading), failed)
 
-    def _blame(self, names: list[str], readings: Sequence[Reading]) -> None:
+    def blame(self, names: list[str], readings: Sequence[Reading]) -> None:
         base, head = (self._failures(names, side, readings[side]) for side in range(2))
         # Base's failure excuses head from the comparison, so it must be more than one accident.
         repeated = base.keys() & self._base_failures.keys()

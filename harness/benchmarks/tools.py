@@ -11,6 +11,7 @@ from msgspec import structs
 
 from harness.benchmarks.cores import usable_cores
 from harness.benchmarks.launch import Launch
+from harness.readers.failures import PROCESSOR_SUFFIX
 
 # Two short runs that follow each other meet the same noise. Two long ones do not.
 GO_BENCHTIME = "20ms"
@@ -18,7 +19,6 @@ PYTEST_FLAGS = ("--benchmark-max-time=0.05", "--benchmark-min-rounds=3")
 _GOOGLE_SECONDS = "0.02"
 
 _SPECIAL = re.compile(r"[\\.+*?()|\[\]{}^$]")
-_PROCESSORS = re.compile(r"-\d+$")
 _NOTHING = "^$"
 
 
@@ -44,6 +44,7 @@ class Tool:
     """A command of which nothing is known, and which therefore runs whole."""
 
     selects = False
+    closing = ""  # what it prints at the end of every run
     writes = ""  # the file, in the run's scratch folder, that takes the place of its output
 
     def shortened(self, launch: Launch, scratch: Path) -> Launch:
@@ -54,7 +55,7 @@ class Tool:
         return launch
 
     def listing(self, launch: Launch) -> Launch | None:
-        """A launch that prints the names, for when a crash hides the benchmarks after it."""
+        """A launch that prints the names, and runs nothing."""
         return None
 
     def listed(self, output: str) -> list[str]:
@@ -70,13 +71,14 @@ class Tool:
 
 class GoTest(Tool):
     selects = True
+    closing = "PASS"
 
     def shortened(self, launch: Launch, scratch: Path) -> Launch:
         return launch.with_defaults([f"-test.benchtime={GO_BENCHTIME}"])
 
     def only(self, launch: Launch, names: Sequence[str]) -> Launch:
         if self._sets_processors(launch):
-            names = [*names, *(_PROCESSORS.sub("", name) for name in names)]
+            names = [*names, *(PROCESSOR_SUFFIX.sub("", name) for name in names)]
         # Go matches each level of a name against a pattern of its own.
         levels = (f"Benchmark{name}".split("/") for name in names)
         pattern = "|".join("/".join(f"^{_literal(level)}$" for level in name) for name in levels)
@@ -84,7 +86,8 @@ class GoTest(Tool):
 
     def listing(self, launch: Launch) -> Launch | None:
         chosen = re.findall(r"-test\.bench[= ]['\"]?([^\s'\"]+)", " ".join(launch.words))
-        return launch.extended([f"-test.list={chosen[-1]}"]) if chosen else None
+        # Go lists only outermost names, which a pattern with levels does not match.
+        return launch.extended([f"-test.list={chosen[-1]}"]) if chosen and "/" not in chosen[-1] else None
 
     def listed(self, output: str) -> list[str]:
         return re.findall(r"^Benchmark(\w+)$", output, re.M)
@@ -94,7 +97,7 @@ class GoTest(Tool):
         if single or self._sets_processors(launch):
             return printed
         # In a container, Go may count fewer processors than the system shows.
-        return [_PROCESSORS.sub("", name) for name in printed]
+        return [PROCESSOR_SUFFIX.sub("", name) for name in printed]
 
     def _sets_processors(self, launch: Launch) -> bool:
         return bool(re.search(r"-test\.cpu\b|GOMAXPROCS=", " ".join(launch.words)))
@@ -102,6 +105,7 @@ class GoTest(Tool):
 
 class Libtest(Tool):
     selects = True
+    closing = "test result: "
     _VALUED = re.compile(r"--(skip|color|format|logfile|test-threads)|-Z")
 
     def only(self, launch: Launch, names: Sequence[str]) -> Launch:
@@ -121,6 +125,7 @@ class Libtest(Tool):
 
 
 class Criterion(Libtest):
+    closing = ""
     _VALUED = re.compile(
         r"-[bcs]|--(?!discard)[\w-]*(baseline|lenient|color|time|size|samples|level|threshold|format|backend)"
     )
@@ -147,6 +152,12 @@ class GoogleBenchmark(Tool):
         if launch.mentions("--benchmark_filter"):
             return launch.extended([f"--benchmark_filter={_any_of(names)}"])
         return launch.extended(variables={"BENCHMARK_FILTER": _any_of(names)})
+
+    def listing(self, launch: Launch) -> Launch | None:
+        return launch.extended(variables={"BENCHMARK_LIST_TESTS": "true"})
+
+    def listed(self, output: str) -> list[str]:
+        return output.splitlines()
 
 
 class Pytest(Tool):

@@ -18,11 +18,15 @@ for name, value in times.items():
     print(f"Benchmark{name} 100 {value} ns/op 16 B/op {1000 / value} MB/s")
 """
 GOOGLE_FORMAT = """\
+if os.environ.get("BENCHMARK_LIST_TESTS"):
+    sys.exit(print(*times, sep="\\n"))
 print("Benchmark      Time      CPU   Iterations")
 for name, value in times.items():
     if re.search(os.environ.get("BENCHMARK_FILTER", ""), name):
         time.sleep(0.1)
-        print(f"{name}   {value} ns   {value} ns   100")
+        if value == "exit":
+            sys.exit()
+        print(f"{name}   {value} ns   {value} ns   100" if value else f"{name} SKIPPED: 'why'")
 """
 
 

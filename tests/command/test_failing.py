@@ -9,10 +9,11 @@ TIMES = {"Encode": 100, "Decode": 200}
     "fault",
     [
         "sys.exit('boom')",
+        "if calls == 2: sys.exit('boom')",
         "if calls == 4: sys.exit('boom')",
         "import atexit; atexit.register(lambda: (print('boom', flush=True), os._exit(3)))",
     ],
-    ids=["at once", "in one round", "after its results"],
+    ids=["at once", "while planning", "in one round", "after its results"],
 )
 def test_head_alone_fails(scripted, compare, fault):
     scripted.commit("base", TIMES)
@@ -27,6 +28,44 @@ def test_a_pipe_does_not_hide_a_panic(scripted, compare, verdicts):
     scripted.commit("base", TIMES)
     scripted.commit("head", {"Encode": 100}, "import atexit; atexit.register(print, 'panic: boom')")
     assert verdicts(compare()) == {"Encode": "unchanged", "Decode": "failed"}
+
+
+def test_a_pipe_does_not_hide_a_kill(scripted, compare, verdicts):
+    scripted.configure(suffix=" | cat")
+    scripted.commit("base", TIMES)
+    killed = "import atexit; atexit.register(lambda: (sys.stdout.flush(), os.kill(os.getpid(), 9)))"
+    scripted.commit("head", {"Encode": 100}, killed)
+    assert verdicts(compare())["Decode"] == "failed"
+
+
+def test_a_clean_exit_before_the_closing_line(scripted, compare, verdicts):
+    scripted.commit("base", TIMES, "import atexit; atexit.register(print, 'PASS')")
+    scripted.commit("head", {"Encode": 100})
+    assert verdicts(compare()) == {"Encode": "unchanged", "Decode": "failed"}
+
+
+@pytest.mark.parametrize(("value", "status"), [("exit", 1), (None, 0)], ids=["exits", "is skipped"])
+def test_a_listed_benchmark_that_gives_no_result(scripted, compare, value, status):
+    scripted.commit("base", {"BM_a": 100, "BM_b": 100}, google=True)
+    scripted.commit("head", {"BM_a": 100, "BM_b": value}, google=True)
+    assert compare().status == status
+
+
+def test_a_flood_of_output_does_not_remove_benchmarks(scripted, compare):
+    scripted.commit("base", TIMES)
+    scripted.commit(
+        "head", {"Decode": 200}, "print('BenchmarkEncode 1 900 ns/op', 'x' * 65_000_000, sep='\\n')"
+    )
+    result = compare()
+    assert result.status == 1 and "more than 32 MB" in result.row("Encode")["detail"]
+
+
+def test_a_time_that_head_stops_reporting(scripted, compare, verdicts):
+    scripted.commit("base", TIMES)
+    scripted.commit("head", {"Encode": 100}, "print('BenchmarkDecode 1 16 B/op')")
+    result = compare()
+    assert verdicts(result) == {"Encode": "unchanged", "Decode": "failed"}
+    assert "only one side reports it: MB/s, time" in result.out
 
 
 def test_head_hangs(scripted, compare):

@@ -18,8 +18,9 @@ DRIVEN = '[command]\nrun = "go test -json -run=^$ -bench=. ./..."\n'
 HEADER = """\
 package tok
 
-import ("runtime"; "testing"; "time")
+import ("runtime"; "syscall"; "testing"; "time")
 
+var exit = syscall.Exit
 var cores = float64(runtime.GOMAXPROCS(0))
 
 func takes(b *testing.B, ns float64) {
@@ -68,6 +69,28 @@ def test_a_crash_takes_down_only_its_own_benchmark(repo, compare, verdicts):
         "F": "added",
     }
     assert "panic: new" in result.row("B")["detail"]
+
+
+def test_an_exit_with_status_0_is_a_crash(repo, compare, verdicts):
+    fine = "takes(b, 100)"
+    repo.commit(MODULE | {"harness.toml": DRIVEN, "a_test.go": source(A=fine, B=fine)})
+    repo.commit({"a_test.go": source(A="exit(0)", B=fine)})
+    assert verdicts(compare()) == {"A": "failed", "B": "unchanged"}
+
+
+def test_a_filter_spares_the_other_benchmarks_unless_they_are_needed(repo, compare, verdicts, tmp_path):
+    bodies = {
+        "Load": "cores = -1; takes(b, 100)",
+        "Needy": 'if cores > 0 { panic("not loaded") }; takes(b, 100)',
+        "Split": 'b.Run("short", func(b *testing.B) { takes(b, 100) })',
+    }
+    trace = tmp_path / "trained"
+    train = f'syscall.Mkdir("{trace}", 0700); takes(b, 100)'
+    repo.commit(MODULE | {"harness.toml": DRIVEN, "a_test.go": source(**bodies, Train=train)})
+    repo.commit({"README.md": "words"})
+    assert verdicts(compare("--filter", "Split/s*")) == {"Split/short": "unchanged"}
+    assert not trace.exists()
+    assert verdicts(compare("--filter", "Needy")) == {"Needy": "unchanged"}
 
 
 @pytest.mark.skipif(not can_pin(), reason="needs two cores that can be pinned")

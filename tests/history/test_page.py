@@ -2,8 +2,9 @@
 
 import pytest
 from msgspec import structs
-from simulated_history import long_history, point, simulate
+from simulated_history import point, simulate
 
+from benchmarks.growth.inputs import records
 from harness.history.analysis import analyse
 from harness.render.html.history import history_page
 
@@ -28,7 +29,7 @@ def show(browser, tmp_path):
 
 
 def test_each_case_has_a_plot_whose_commits_can_be_read_and_followed(show):
-    page = show(long_history(400, 4))
+    page = show(records(400, 4))
     assert page.locator(".trend svg").count() == 4
     links = page.locator(".findings td a").evaluate_all("links => links.map(link => link.href)")
     assert links == [ADDRESS + point(number).id for number in (190, 160, 130, 100)]

@@ -1,0 +1,1 @@
+"""How the time and memory of every command grow with its input."""
