@@ -9,6 +9,7 @@ from packaging.utils import canonicalize_name
 from harness.bundle import PACKAGE
 from harness.environments.toolchain import Interpreter, uv
 from harness.errors import HarnessError
+from harness.phrases import first_of
 from harness.runs.model import Side
 from harness.settings.config import Recipe
 from harness.sides.git import outside_git
@@ -83,6 +84,5 @@ def dependency_notes(base: Environment, head: Environment) -> list[str]:
     compared = {canonicalize_name(getattr(side.plan.recipe, "package", "")) for side in (base, head)}
     old, new = base.side.packages, head.side.packages
     names = sorted(name for name in old.keys() & new.keys() - compared if old[name] != new[name])
-    listed = ", ".join(f"{name} {old[name]} → {new[name]}" for name in names[:20])
-    more = f" and {len(names) - 20} more" if names[20:] else ""
-    return [f"Dependencies differ between the sides: {listed}{more}."] if names else []
+    changes = [f"{name} {old[name]} → {new[name]}" for name in names]
+    return [f"Dependencies differ between the sides: {first_of(changes, 20)}."] if changes else []

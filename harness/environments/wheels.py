@@ -26,7 +26,7 @@ def build_wheels(
     source = workshop / "source"
     _refresh(tree, source)
     env = {"SETUPTOOLS_SCM_PRETEND_VERSION": "0.0.0"} | env | {"CARGO_TARGET_DIR": str(workshop / "target")}
-    with cargo.carried(source, workshop / "cargo", output=False):
+    with cargo.carried(source, workshop / "cargo", output=False), children.in_scratch():
         wheels = [
             _build(source / folder.relative_to(tree), workshop, python, env, output) for folder in folders
         ]

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 
 from harness.errors import HarnessError
+from harness.phrases import first_of
 from harness.runs.names import matches
 from harness.settings.config import Command, Project
 from harness.sides.plans import Plan
@@ -54,7 +55,7 @@ def notes_on(base: Plan, head: Plan, project: Project) -> list[str]:
             notes.append(f"{name} differs between the revisions. The checkout's was used for both.")
     if isinstance(base.recipe, Command):
         if benchmarks := sorted(filter(_BENCHMARK_FILE.search, changed)):
-            notes.append(f"The benchmarks may differ between the revisions: {', '.join(benchmarks[:5])}.")
+            notes.append(f"The benchmarks may differ between the revisions: {first_of(benchmarks, 5)}.")
     elif base.recipe.adapter and base.path(base.recipe.adapter) in changed:
         notes.append("The adapter differs between the revisions. Each side used its own.")
     return notes

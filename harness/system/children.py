@@ -9,8 +9,8 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -58,6 +58,16 @@ def scratch() -> Path:
     """A folder that lasts as long as this process."""
     with _lock:
         return _reaper()[1]
+
+
+@contextmanager
+def in_scratch() -> Iterator[None]:
+    """Meanwhile, a library's temporary files go where even SIGKILL does not leave them behind."""
+    usual, tempfile.tempdir = tempfile.tempdir, str(scratch())
+    try:
+        yield
+    finally:
+        tempfile.tempdir = usual
 
 
 def _toggle(child: subprocess.Popen[bytes]) -> None:

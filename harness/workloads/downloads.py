@@ -44,6 +44,7 @@ def sources() -> Sources:
 def download_model(model: HubModel, folder: Path) -> None:
     say(f"Downloading {model.repository}")
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")  # its warnings quote URLs with their credentials
     from huggingface_hub import hf_hub_download
 
     # Here and for pip, the tool's own cache is not used: a damaged copy there would fail every run.

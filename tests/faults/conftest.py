@@ -11,6 +11,11 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import psutil
 import pytest
 
+from harness.environments.builder import build_environment
+from harness.settings.config import find_project
+from harness.sides.plans import make_plans
+from harness.sides.words import Worktree
+
 
 def _wait_until(condition):
     deadline = time.monotonic() + 60
@@ -40,6 +45,13 @@ def quick(tmp_path):
     model.write_text('{"model": {}}')
     corpus.write_text("".join(f"a few words on line {number}\n" for number in range(200)))
     return ("--model", model, "--corpus", corpus, "--filter", "custom/encode", "--threshold", "50%")
+
+
+@pytest.fixture
+def build(repo, monkeypatch):
+    """Builds the working tree of `repo`."""
+    monkeypatch.chdir(repo.path)
+    return lambda: build_environment(*make_plans([Worktree()], find_project()))
 
 
 class Background:

@@ -2,9 +2,11 @@
 
 import os
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
+from small_engine import CONFIG
 
 from harness.errors import HarnessError
 from harness.system import cache
@@ -72,6 +74,19 @@ def test_damage_is_found(name, damage):
 def test_what_cargo_rewrites_is_no_damage():
     overwrite(cache.entry("environments", "key", fill) / "target/release/deps/old")
     assert not is_rebuilt()
+
+
+@pytest.mark.skipif(not shutil.which("cargo"), reason="needs Rust")
+def test_a_damaged_program_and_damaged_compiler_output_are_both_rebuilt(repo, build, own_cache):
+    manifest = '[package]\nname = "tok"\nversion = "0.1.0"\nedition = "2021"\n'
+    repo.write({"Cargo.toml": manifest, "src/main.rs": 'fn main() { print!("whole") }'})
+    repo.commit_engine(config=f'{CONFIG}build = "cargo build --release -q"\n')
+    program = build().tree / "target/release/tok"
+    (lock,) = own_cache.glob("builds/*/cargo/Cargo.lock")
+    for path in (program, lock):
+        overwrite(path)
+    assert not build().failure
+    assert subprocess.check_output([program]) == b"whole"
 
 
 def test_a_workshop_outlasts_an_interruption_but_not_damage():

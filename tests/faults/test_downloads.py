@@ -8,11 +8,7 @@ import zipfile
 import pytest
 from small_engine import CONFIG
 
-from harness.environments.builder import build_environment
 from harness.errors import HarnessError
-from harness.settings.config import find_project
-from harness.sides.plans import make_plans
-from harness.sides.words import Worktree
 from harness.workloads import downloads
 
 MODEL = b'{"model": {"vocab": {"a": 0}}}'
@@ -42,22 +38,19 @@ def index(server, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("fault", ["cut", "wrong", "stall", 503])
-def test_a_spoilt_dependency_is_not_the_revisions_fault(index, repo, monkeypatch, fault):
+def test_a_spoilt_dependency_is_not_the_revisions_fault(index, repo, build, monkeypatch, fault):
     repo.commit_engine(config=f'{CONFIG}requires = ["dep"]\n')
-    monkeypatch.chdir(repo.path)
-    (plan,) = make_plans([Worktree()], find_project())
     index.fault = fault
     with monkeypatch.context() as impatient, pytest.raises(HarnessError, match="A download failed"):
         impatient.setenv("UV_HTTP_TIMEOUT", "1")
-        build_environment(plan)
+        build()
     index.fault = None
-    assert build_environment(plan).side.packages == {"dep": "1"}
+    assert build().side.packages == {"dep": "1"}
 
 
-def test_a_dependency_that_does_not_exist_is_the_revisions_fault(index, repo, monkeypatch):
+def test_a_dependency_that_does_not_exist_is_the_revisions_fault(index, repo, build):
     repo.commit_engine(config=f'{CONFIG}requires = ["dep==2"]\n')
-    monkeypatch.chdir(repo.path)
-    assert "dep==2" in build_environment(*make_plans([Worktree()], find_project())).failure
+    assert "dep==2" in build().failure
 
 
 @pytest.mark.parametrize("fault", ["cut", "wrong"])
@@ -78,15 +71,17 @@ def fetch_model(server, background, tmp_path, monkeypatch):
     server.files = {server.spoilt: MODEL}
     for name in ("HF_TOKEN", "HF_HUB_OFFLINE"):
         monkeypatch.delenv(name, raising=False)
-    monkeypatch.setenv("HF_ENDPOINT", server.url)
+    monkeypatch.setenv("HF_ENDPOINT", server.url.replace("//", "//me:hunter22@"))
     monkeypatch.setenv("HF_HOME", str(tmp_path / "hub"))
     script = "from harness.workloads.models import model_path; print(model_path('some/model').read_text())"
     return lambda: background.start("-c", script)
 
 
-def test_a_model_with_wrong_bytes_is_not_kept(server, fetch_model):
-    server.fault = "wrong"
-    assert "What came from 'some/model' is not valid JSON" in fetch_model().communicate()[1]
+@pytest.mark.parametrize(("fault", "message"), [("wrong", "is not valid JSON"), ("cut", "Cannot download")])
+def test_a_spoilt_model_is_not_kept(server, fetch_model, fault, message):
+    server.fault = fault
+    errors = fetch_model().communicate()[1]
+    assert (message in errors, "hunter22" in errors) == (True, False)
     server.fault = None
     assert fetch_model().communicate()[0].strip() == MODEL.decode()
 

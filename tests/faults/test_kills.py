@@ -29,6 +29,20 @@ def test_a_builds_daemons_and_temporary_files_end_with_the_harness(
     background.wait_until_nothing_is_left()
 
 
+def test_a_kill_while_a_wheel_is_built_leaves_nothing(repo, background, wait_until, build, quick, tmp_path):
+    reached = tmp_path / "reached"
+    backend = f"import time\ndef build_wheel(*_): open({str(reached)!r}, 'x'); time.sleep(1000)"
+    system = '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]'
+    repo.write({"backend.py": backend, "pyproject.toml": system})
+    repo.commit_engine()
+    with background.start("-m", "harness", "compare", "HEAD", "HEAD", *quick) as process:
+        wait_until(reached.exists)
+        process.kill()
+    background.wait_until_nothing_is_left()
+    # The next build is not kept waiting, and gets as far again.
+    assert "FileExistsError" in build().failure
+
+
 @pytest.mark.parametrize("ending", ENDINGS)
 def test_a_stalled_fetch_ends_with_the_harness(repo, background, server, quick, ending):
     server.files, server.spoilt, server.fault = {"/lib/info/refs": b"refs"}, "/lib/info/refs", "stall"
