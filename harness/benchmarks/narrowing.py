@@ -15,7 +15,7 @@ def narrowed(programs: Programs, filters: Sequence[str], budget: Budget) -> Prog
     if not starts or not all(starts):
         return programs
     result = dict(programs)
-    met = set()
+    met = set[str]()
     for label, sides in programs.items():
         listings = [program.listed(budget) for program in sides if program]
         if not all(listings):

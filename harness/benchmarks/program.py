@@ -16,6 +16,7 @@ from harness.benchmarks.result_files import ResultFiles
 from harness.benchmarks.tools import GoogleBenchmark, Tool
 from harness.errors import HarnessError
 from harness.readers import Metric, NoResults, Results, read_results, read_text
+from harness.readers.recorder import LOG_CHARACTERS
 from harness.rounds.budget import Budget, OutOfTime
 from harness.system import children
 
@@ -24,7 +25,6 @@ _FLOOD = (
     f"It printed more than {_OUTPUT_BYTES // 10**6} MB, so its first results are lost. "
     "Print less, or write the results to a file and set 'results'."
 )
-_LOG_CHARACTERS = 4000
 _GOOGLE_BENCHMARK = re.compile(r'^Benchmark +Time +CPU +Iterations|^Run on \(\d+ X |"cpu_time":', re.M)
 
 
@@ -39,7 +39,7 @@ class Reading(Struct):
 
 def value_of(metric: Metric) -> float:
     """A process is one sample, however often it repeated the benchmark."""
-    return metric.summary.center if metric.summary else median(metric.samples)
+    return median(metric.values())
 
 
 class Program:
@@ -65,7 +65,7 @@ class Program:
             launch.variables.setdefault("PYTHONHASHSEED", str(seed))
             started = time.monotonic()
             output, succeeded = _execute(launch, budget, budget.patience(expected))
-            log = output[-_LOG_CHARACTERS:]
+            log = output[-LOG_CHARACTERS:]
             reading = Reading(failure="" if succeeded else log, log=log, seconds=time.monotonic() - started)
             if succeeded and self.tool.closing not in output:
                 reading.failure = f"{log}\nThe process exited with status 0 before its end."

@@ -22,7 +22,7 @@ _FEW_FOR_TEST = (f"need >= {_SAMPLES_FOR_TEST} samples to detect a difference at
 _ALL_EQUAL = ("all samples are equal",)
 _NO_SPREAD = ("the file gives no spread",)
 _OWN_INTERVAL = ("no samples: the tool's own interval is shown",)
-_UNIT_WORD = re.compile(r"([*/\s-]*)([^*/\s-]+)")
+_UNIT_WORD = re.compile(r"([*/\s-]*)([^*/\s-]*)")
 
 
 def benchstat_tables(run: Run) -> list[Table]:

@@ -6,7 +6,16 @@ from harness.readers import criterion, libtest
 from harness.readers.model import Results
 from harness.readers.recorder import Recorder
 
-_MARKS = ("bench:", "time:", "Benchmarking ", "test result: ", " panicked at ", "error: ", "error[E")
+_MARKS = (
+    "bench:",
+    " ... FAILED",
+    "time:",
+    "Benchmarking ",
+    "test result: ",
+    " panicked at ",
+    "error: ",
+    "error[E",
+)
 _TARGET = re.compile(r"^[ \t]*Running (?:\S+ ){0,2}\(?\S*deps[/\\](\w+)-\w+(?:\.exe)?\)?[ \t]*$", re.M)
 _CRASH = re.compile(
     r"^[ \t]*(?:thread '.{0,200}'(?: \(\d+\))? (?:panicked at|has overflowed)|test result: FAILED"

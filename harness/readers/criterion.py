@@ -8,6 +8,7 @@ from typing import Annotated, TypeVar
 
 import msgspec
 
+from harness.readers.limits import MAX_FOLDERS, TooLarge, check_json
 from harness.readers.recorder import FormatError, Recorder
 from harness.readers.text import load_text
 from harness.runs.model import TIME, Summary
@@ -18,7 +19,6 @@ _PROGRESS = re.compile(r"Benchmarking (.{1,1000}): (Warming up|Collecting(?= \d)
 _ANNOUNCEMENT = re.compile(r"Benchmarking (?!.*: (?:Warming|Collecting|Analyzing))(.*[^.?!:])")
 _CUT_ESTIMATE = re.compile(r"(?:time|thrpt): +\[[^\]\n]*\Z")
 _THROUGHPUT = re.compile(r"([KMGT]i?)?(B|b|elem)/s")
-_MAX_FOLDERS = 200_000
 _MAX_DEPTH = 8
 
 _Document = TypeVar("_Document")
@@ -107,8 +107,8 @@ def _run_folders(root: Path) -> list[Path]:
     found = []
     for visited, (folder, children, files) in enumerate(os.walk(root)):
         path = Path(folder)
-        if visited > _MAX_FOLDERS:
-            raise FormatError(f"it holds more than {_MAX_FOLDERS:,} folders")
+        if visited > MAX_FOLDERS:
+            raise TooLarge(MAX_FOLDERS, "folders")
         if path.name == "new" and "benchmark.json" in files:
             found.append(path)
         children[:] = sorted(children) if len(path.parts) - len(root.parts) < _MAX_DEPTH else []
@@ -116,7 +116,8 @@ def _run_folders(root: Path) -> list[Path]:
 
 
 def _load(path: Path, shape: type[_Document]) -> _Document:
+    check_json(text := load_text(path))
     try:
-        return msgspec.json.decode(load_text(path), type=shape)
+        return msgspec.json.decode(text, type=shape)
     except (msgspec.DecodeError, RecursionError) as error:
         raise FormatError(f"{path} is not as Criterion writes it ({error})") from None

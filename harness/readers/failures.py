@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, chain
 
-from harness.readers.model import Failure, Results
+from harness.readers.model import Context, Failure, Results
 from harness.runs.model import Case, Outcome
 from harness.runs.names import check_filters, matches
 
@@ -12,6 +13,7 @@ WHOLE_RUN = "(benchmark run)"
 
 PROCESSOR_SUFFIX = re.compile(r"-\d+$")  # Go's
 
+_MAX_LEVELS = 32
 _NO_CLOSING_LINE = (
     "The log is cut short: it lacks some of base's results, and the closing line that base's has."
 )
@@ -25,41 +27,67 @@ def filtered(names: Sequence[str], filters: Sequence[str]) -> set[str]:
     return crashes | {name for name in names if matches(name, filters)}
 
 
+class _Index:
+    """Cases by a name and a package, so that thousands of failures do not each search all of them."""
+
+    def __init__(self, keys: list[str]) -> None:
+        self._keys = keys
+        self._cases: dict[str, dict[str | None, list[Case]]] = defaultdict(lambda: defaultdict(list))
+
+    def add(self, case: Case, names: Iterable[str]) -> None:
+        for name in names:
+            self._cases[name][case.context.get("pkg")].append(case)
+
+    def find(self, name: str, context: Context) -> list[Case]:
+        scope = {key: context[key] for key in self._keys if key in context}
+        packages = self._cases[name]
+        groups = [packages[scope["pkg"]], packages[None]] if "pkg" in scope else packages.values()
+        return [
+            case
+            for case in chain.from_iterable(groups)
+            if all(case.context.get(key, value) == value for key, value in scope.items())
+        ]
+
+
 def mark_failures(cases: list[Case], sides: list[Results], keys: list[str]) -> None:
     """Set the `failed` outcomes, and add a case for each failure that no case accounts for."""
     by_side = [side.failures + hidden_crashes(sides[0], side) for side in sides]
     if not any(by_side):
         return
-    named: dict[str, list[Case]] = defaultdict(list)
+    named = _Index(keys)
     for case in cases:
         # Go leaves the `-8` off the name of a benchmark that fails in its first iteration.
-        for name in {case.name, PROCESSOR_SUFFIX.sub("", case.name)}:
-            named[name].append(case)
+        named.add(case, {case.name, PROCESSOR_SUFFIX.sub("", case.name)})
     for index, failures in enumerate(by_side):
         parents = {parent for failure in failures for parent in _parents(failure.name)}
-        absent = _by_parent([case for case in cases if case.outcomes[index].state == "absent"])
-        crashes = set()
-        for failure in sorted(failures, key=lambda failure: not failure.name):
+        absent_under = _Index(keys)
+        for case in cases:
+            if case.outcomes[index].state == "absent":
+                absent_under.add(case, ["", *_parents(case.name)])
+        for failure in _distinct(failures):
             name = failure.name or WHOLE_RUN
-            if name in parents and not named[name]:
+            hit = named.find(name, failure.context)
+            if name in parents and not hit:
                 continue  # Go repeats a failure for each enclosing benchmark
-            scope = tuple((key, failure.context[key]) for key in keys if key in failure.context)
-            if not failure.name:
-                if scope in crashes:
-                    continue
-                crashes.add(scope)
-            hit = _within(named[name], scope)
             if not hit or not failure.name:
-                hit += _within(absent[failure.name], scope)
+                hit += absent_under.find(failure.name, failure.context)
             if not hit:
                 # The other sides did finish their run, but they never had this benchmark.
                 others = Outcome("absent") if failure.name else Outcome()
                 hit = [Case(name=name, outcomes=[others] * len(sides), context=failure.context)]
                 cases += hit
-                named[name] += hit
+                named.add(hit[0], [name])
             for case in hit:
                 if case.outcomes[index].state in ("ok", "absent"):
                     case.outcomes[index] = Outcome(failure.state, failure.log)
+
+
+def _distinct(failures: list[Failure]) -> list[Failure]:
+    """The first of each that repeats. Those with a name lead, as their logs say more."""
+    first: dict[object, Failure] = {}
+    for failure in failures:
+        first.setdefault((failure.name, *failure.context.items()), failure)
+    return sorted(first.values(), key=lambda failure: not failure.name)
 
 
 def hidden_crashes(base: Results, side: Results) -> list[Failure]:
@@ -77,17 +105,4 @@ def hidden_crashes(base: Results, side: Results) -> list[Failure]:
 
 
 def _parents(name: str) -> list[str]:
-    return [name[:position] for position, character in enumerate(name) if character == "/"]
-
-
-def _by_parent(cases: list[Case]) -> dict[str, list[Case]]:
-    """The cases under each enclosing benchmark, and all of them under the empty name."""
-    children = defaultdict[str, list[Case]](list)
-    for case in cases:
-        for parent in ("", *_parents(case.name)):
-            children[parent].append(case)
-    return children
-
-
-def _within(cases: list[Case], scope: tuple[tuple[str, str], ...]) -> list[Case]:
-    return [case for case in cases if all(case.context.get(key, value) == value for key, value in scope)]
+    return list(accumulate(name.split("/", _MAX_LEVELS)[:-1], "{}/{}".format))

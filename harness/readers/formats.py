@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -22,9 +23,10 @@ from harness.readers import (
     pytest_benchmark,
 )
 from harness.readers.endings import stop_message
+from harness.readers.limits import TooLarge, check_json
 from harness.readers.model import Metric, Results
 from harness.readers.recorder import FormatError, Recorder
-from harness.readers.text import MAX_LINES, clean, load_text
+from harness.readers.text import clean, load_text
 
 _FORMATS = (
     "the output of go test -bench, cargo bench or Google Benchmark, a target/criterion folder, "
@@ -41,33 +43,42 @@ class NoResults(HarnessError):
 
 def read_results(path: Path) -> Results:
     """Read a result file, gzipped or not, or a Criterion folder."""
-    if not path.is_dir():
-        return read_text(load_text(path), str(path))
-    return _record(
-        lambda recorder: criterion.read_tree(path, recorder), str(path), "has no new/benchmark.json"
-    )
+    with _explained(str(path)):
+        if not path.is_dir():
+            return read_text(load_text(path), str(path))
+        criterion.read_tree(path, recorder := Recorder())
+        return _checked(recorder.results, f"{path} has no new/benchmark.json")
 
 
 def read_text(text: str, source: str) -> Results:
     """Read what a tool printed. `source` names it in errors."""
-    if max(text.count("\n"), text.count("\r")) > MAX_LINES:
-        raise HarnessError(f"{source} has more than {MAX_LINES:,} lines. Keep only the benchmark output.")
-    reason = "holds no benchmark result" if text.strip() else "is empty"
-    return _record(lambda recorder: _read_any(clean(text), recorder), source, reason)
+    reason = "is empty" if not text or text.isspace() else "holds no benchmark result"
+    if "\0" in text:
+        reason += ", and is not text (of archives, only gzip is unpacked)"
+    with _explained(source):
+        _read_any(clean(text), recorder := Recorder())
+        return _checked(recorder.results, f"{source} {reason}")
 
 
-def _record(read: Callable[[Recorder], None], source: str, reason_if_empty: str) -> Results:
-    recorder = Recorder()
+@contextmanager
+def _explained(source: str) -> Iterator[None]:
     try:
-        read(recorder)
-        _drop_unusable(recorder.results)
+        yield
+    except TooLarge as error:
+        raise HarnessError(
+            f"{source} {error}. Keep only the benchmark output, or record fewer benchmarks a file."
+        ) from None
     except (FormatError, msgspec.ValidationError, OverflowError) as error:
         raise HarnessError(
             f"Cannot read {source}: {error}. Give the tool's whole, unedited output, or record it again."
         ) from None
-    if not recorder.results.benchmarks and not recorder.results.failures:
-        raise NoResults(f"{source} {reason_if_empty}. Check that benchmarks ran, and give {_FORMATS}.")
-    return recorder.results
+
+
+def _checked(results: Results, if_empty: str) -> Results:
+    if not results.benchmarks and not results.failures:
+        raise NoResults(f"{if_empty}. Check that benchmarks ran, and give {_FORMATS}.")
+    _drop_unusable(results)
+    return results
 
 
 def _read_any(text: str, recorder: Recorder) -> None:
@@ -87,6 +98,7 @@ def _read_any(text: str, recorder: Recorder) -> None:
 
 def _read_documents(text: str, recorder: Recorder) -> None:
     """Read each JSON object that starts a line, so that prose around it and appended runs do no harm."""
+    check_json(text)
     end = 0
     while start := _DOCUMENT_START.search(text, end):
         try:

@@ -32,7 +32,7 @@ def read(text: str, recorder: Recorder) -> None:
     preamble: list[str] = []
     columns: list[str] = []
     origin: object = None  # the program and machine behind the current table
-    origins: dict[str, list[object]] = {}
+    origins: dict[str, dict[object, int]] = {}
     waiting = False  # a program has introduced itself, and given no row yet
     rows = text.split("\n")
     for index, row in enumerate(map(str.strip, rows)):
@@ -48,10 +48,8 @@ def read(text: str, recorder: Recorder) -> None:
             waiting = False
         elif times := _TIMES.search(row):
             name = row[: times.start()]
-            seen = origins.setdefault(name, [])
-            if origin not in seen:
-                seen.append(origin)
-            if position := seen.index(origin):
+            seen = origins.setdefault(name, {})
+            if position := seen.setdefault(origin, len(seen)):
                 name = re.sub(r"(_mean|_median|_stddev)?$", rf"#{position + 1}\1", name, count=1)
             figures = {TIME: float(times[1]) * SECONDS[times[2]], CPU: float(times[3]) * SECONDS[times[4]]}
             lines.append(Line(name, figures | _counters(row[times.end() :], columns)))
@@ -72,7 +70,7 @@ def read(text: str, recorder: Recorder) -> None:
 def _counters(text: str, columns: list[str]) -> dict[str, float]:
     found = _COUNTER.findall(text)
     if not found:
-        cells = zip(columns, map(_COLUMN.match, text.split()), strict=False)
+        cells = zip(columns, map(_COLUMN.match, text.split(None, len(columns))), strict=False)
         found = [(key, cell[1], cell[2] or "") for key, cell in cells if cell]
     counters = {counter_name(key): float(value) * magnitude(prefix) for key, value, prefix in found}
     # Old versions print these two without a name, and with binary prefixes.

@@ -3,6 +3,7 @@
 import re
 from collections import deque
 
+from harness.readers.limits import MAX_WORDS, TooLarge
 from harness.readers.model import Metric
 from harness.readers.recorder import FormatError, Recorder
 from harness.runs.model import TIME
@@ -14,6 +15,8 @@ _CONFIG = re.compile(r"([a-z][^\sA-Z:]*|\s+(?:goos|goarch|pkg|cpu)):(?:[ \t]+(.*
 _CRASH = re.compile(r"(?:Benchmark\S*\s+)?(?:panic: |fatal error: |SIG[A-Z]+: |signal: |\*\*\* Test killed)")
 _NAMED_FAILURE = re.compile(r"--- FAIL: Benchmark(\S*)")
 _RESULT_START = re.compile(r"Benchmark[^a-z\s]\S*(?: \d+(?: [\d.]+)?)?")
+# The first iteration runs before the name is printed. Logs, comments and diffs only quote a result.
+_AFTER_A_PRINT = re.compile(r"[^\s#/+-].{0,1000}?(Benchmark[^a-z\s]\S{0,1000} *\t *\d+\t.*)")
 _STANDARD_UNITS = ("ns/op", "B/op", "allocs/op", "MB/s")
 _LOG_LINES = 30
 _MAX_KEYS = 50
@@ -44,10 +47,10 @@ class _GoLog:
         self.unit_facts: dict[str, dict[str, str]] = {}
 
     def read(self) -> None:
-        last = self.lines[-1].split()
+        last = _fields(self.lines[-1])
         cut = _is_cut(last)
         for index, line in enumerate(self.lines[:-1] if cut else self.lines):
-            fields = line.split()
+            fields = _fields(line)
             if fields and not (fields[0].startswith(_PREFIX) and self._read_result(fields)):
                 self._read_other(index, line, fields)
         if cut:
@@ -85,12 +88,16 @@ class _GoLog:
         elif _CRASH.match(line):
             self._crash(index)
         elif word.startswith(_PREFIX):
+            if len(fields) > MAX_WORDS and fields[1].isdigit():
+                raise TooLarge(MAX_WORDS, "words in one result")
             if len(fields) > 2 and fields[1][0].isdigit() and fields[-1] in _METRICS:
                 raise FormatError(
                     f"line {index + 1} is not a name, a count, then values with units: {line[:200]!r}"
                 )
             self.started = word
             self.recent.clear()
+        elif (late := _AFTER_A_PRINT.match(line)) and self._read_result(_fields(late[1])):
+            return
         elif self.started and "/op" in line and self._read_result([self.started, *fields]):
             return  # the benchmark printed something between its name and its result
         elif word in ("PASS", "ok", "FAIL") and (
@@ -107,8 +114,8 @@ class _GoLog:
 
     def _configure(self, key: str, value: str) -> None:
         context = self.recorder.context
-        if key == "goos":
-            self.abandoned |= "goos" in context and not self.closed
+        if key in ("goos", "pkg"):
+            self.abandoned |= key == "goos" and key in context and not self.closed
             self.closed = False
         # Any log line can look like a key, and thousands of them would each copy all the others.
         if context.get(key, "") != value and (len(context) < _MAX_KEYS or key in context or key == "pkg"):
@@ -162,13 +169,17 @@ class _GoLog:
                     metric.better = "higher" if facts["better"] == "higher" else "lower"
 
 
+def _fields(line: str) -> list[str]:
+    return line.split(None, MAX_WORDS)
+
+
 def _closes_package(fields: list[str]) -> bool:
     return len(fields) > 2 and fields[2][0] in "[(0123456789"
 
 
 def _is_cut(fields: list[str]) -> bool:
     """Whether a last line with no newline is the start of a result."""
-    if not _RESULT_START.fullmatch(" ".join(fields[:3])):
+    if len(fields) > MAX_WORDS or not _RESULT_START.fullmatch(" ".join(fields[:3])):
         return False
     if len(fields) < 4 or len(fields) % 2:
         return True

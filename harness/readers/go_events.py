@@ -7,6 +7,7 @@ import msgspec
 from harness.readers.recorder import FormatError, Recorder
 
 _OUTPUT_EVENT = re.compile(r'"Action": ?"(?:build-)?output"')
+_EVENT_START = re.compile(r'\s*\{"(?:Time|Action)":')
 
 
 class _Event(msgspec.Struct, rename="pascal"):
@@ -30,8 +31,8 @@ def unwrap(text: str, recorder: Recorder) -> str:
         try:
             event = decoder.decode(line)
         except (msgspec.DecodeError, RecursionError):
-            if number == len(lines) and line.startswith("{"):
-                raise FormatError(f"its JSON is cut short at line {number}") from None
+            if _EVENT_START.match(line) or (number == len(lines) and line.startswith("{")):
+                raise FormatError(f"its JSON is cut short or damaged at line {number}") from None
             event = _Event("output", "", line + "\n")  # the compiler and the shell print plain lines
         packages.setdefault(event.package, []).append(event.output)
         if event.action in ("pass", "fail", "skip") and not event.test:

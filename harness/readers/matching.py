@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from msgspec.structs import replace
 
-from harness.readers.model import Benchmark, Context, Results
+from harness.readers.model import Benchmark, Context, Metric, Results
 
 Identity = tuple[str, str, tuple[str, ...]]  # name, hash, and the values of the identifying keys
 
@@ -38,14 +38,19 @@ def match(sides: list[Results], keys: list[str], pooled: set[str]) -> dict[Ident
     """Each benchmark's result on every side. Keys across which samples were pooled are added to `pooled`."""
     matched: dict[Identity, list[Benchmark | None]] = {}
     for index, side in enumerate(sides):
+        repeats: dict[Identity, list[Benchmark]] = {}
         for benchmark in side.benchmarks:
             values = tuple([benchmark.context.get(key, "") for key in keys]) if keys else ()
             identity = (benchmark.name, benchmark.hash, values)
             found = matched.get(identity)
             if found is None:
                 found = matched[identity] = [None] * len(sides)
-            earlier = found[index]
-            found[index] = benchmark if earlier is None else _pool(earlier, benchmark, pooled)
+            if earlier := found[index]:
+                repeats.setdefault(identity, [earlier]).append(benchmark)
+            else:
+                found[index] = benchmark
+        for identity, benchmarks in repeats.items():
+            matched[identity][index] = _pool(benchmarks, pooled)
     return matched
 
 
@@ -55,14 +60,17 @@ def shared_context(first: Context, second: Context) -> Context:
     )
 
 
-def _pool(first: Benchmark, second: Benchmark, pooled: set[str]) -> Benchmark:
-    pooled.update(key for key, _ in first.context.items() ^ second.context.items())
-    metrics = dict(first.metrics)
-    for name, metric in second.metrics.items():
-        if name in metrics:
-            samples = []
-            for part in (metrics[name], metric):
-                samples += [part.summary.center] if part.summary else part.samples
-            metric = replace(metric, samples=samples, summary=None)
-        metrics[name] = metric
-    return Benchmark(first.name, shared_context(first.context, second.context), metrics, first.hash)
+def _pool(repeats: list[Benchmark], pooled: set[str]) -> Benchmark:
+    first = repeats[0]
+    context = first.context
+    parts = defaultdict[str, list[Metric]](list)
+    for benchmark in repeats:
+        pooled.update(key for key, _ in first.context.items() ^ benchmark.context.items())
+        context = shared_context(context, benchmark.context)
+        for name, metric in benchmark.metrics.items():
+            parts[name].append(metric)
+    metrics = {}
+    for name, found in parts.items():
+        samples = [value for part in found for value in part.values()]
+        metrics[name] = replace(found[-1], samples=samples, summary=None) if found[1:] else found[0]
+    return Benchmark(first.name, context, metrics, first.hash)

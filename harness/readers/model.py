@@ -18,6 +18,10 @@ class Metric(Struct, gc=False):
     better: Direction = "lower"
     exact: bool = False
 
+    def values(self) -> list[float]:
+        """A summary stands for one sample."""
+        return [self.summary.center] if self.summary else self.samples
+
 
 class Benchmark(Struct, gc=False):
     name: str
@@ -47,7 +51,5 @@ class Results(Struct):
         """How many results each name has."""
         sizes = Counter[str]()
         for found in self.benchmarks:
-            sizes[found.name] += max(
-                (len(metric.samples) or 1 for metric in found.metrics.values()), default=1
-            )
+            sizes[found.name] += max((len(metric.values()) for metric in found.metrics.values()), default=1)
         return sizes

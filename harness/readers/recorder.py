@@ -1,11 +1,12 @@
 """Gathers what a reader finds into `Results`."""
 
+from harness.readers.limits import MAX_BENCHMARKS, TooLarge
 from harness.readers.model import Benchmark, Context, Failure, Metric, Results
 from harness.readers.text import clean
 from harness.runs.model import Summary
 from harness.runs.units import direction
 
-_LOG_CHARACTERS = 4000
+LOG_CHARACTERS = 4000
 
 
 class FormatError(ValueError):
@@ -28,6 +29,8 @@ class Recorder:
         if benchmark is None:
             if not name.isprintable():
                 return self.metrics(_printable(name))
+            if len(self.results.benchmarks) == MAX_BENCHMARKS:
+                raise TooLarge(MAX_BENCHMARKS, "benchmarks")
             if not self._benchmarks:
                 self._contexts[frozenset(self.context.items())] = self._benchmarks
             benchmark = self._benchmarks[name] = Benchmark(name, self.context, {})
@@ -36,9 +39,7 @@ class Recorder:
 
     def add_samples(self, name: str, metric: str, unit: str, samples: list[float]) -> None:
         found = self.metrics(name).setdefault(metric, Metric(unit, [], None, direction(unit)))
-        if found.summary:
-            found.samples.append(found.summary.center)
-            found.summary = None
+        found.samples, found.summary = found.values(), None
         found.samples.extend(samples)
 
     def add_summary(self, name: str, metric: str, unit: str, summary: Summary) -> None:
@@ -51,10 +52,10 @@ class Recorder:
 
     def fail(self, name: str, log: str, context: Context | None = None) -> None:
         scope = self.context if context is None else context
-        self.results.failures.append(Failure(_printable(name), log.strip()[:_LOG_CHARACTERS], scope))
+        self.results.failures.append(Failure(_printable(name), log.strip()[:LOG_CHARACTERS], scope))
 
     def doubt(self, log: str, context: Context) -> None:
-        self.results.doubts.append(Failure("", log[:_LOG_CHARACTERS], context))
+        self.results.doubts.append(Failure("", log[:LOG_CHARACTERS], context))
 
 
 def _printable(name: str) -> str:

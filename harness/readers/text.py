@@ -7,9 +7,7 @@ import zlib
 from pathlib import Path
 
 from harness.errors import HarnessError
-
-MAX_BYTES = 256 * 2**20
-MAX_LINES = 5_000_000
+from harness.readers.limits import MAX_BYTES, TooLarge, check_lines
 
 _GZIP_MAGIC = b"\x1f\x8b"
 _ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\(B)")
@@ -36,15 +34,13 @@ def load_text(path: Path) -> str:
             f"Cannot read {path}: {error.strerror}. Check the path and its permissions."
         ) from None
     if len(data) > MAX_BYTES:
-        raise HarnessError(
-            f"{path} holds more than {MAX_BYTES // 2**20} MiB, the limit for a result file. "
-            "Keep only the benchmark output, or record fewer benchmarks a file."
-        )
+        raise TooLarge(MAX_BYTES // 2**20, "MiB")
     return data.decode(json.detect_encoding(data), errors="replace")
 
 
 def clean(text: str) -> str:
     """The same lines, less colour codes, timestamps and quote marks."""
+    check_lines(text)
     # Patterns that start with a literal newline are searched many times faster than those with `^`.
     text = "\n" + text.replace("\ufeff", "").replace("\xa0", " ")
     text = re.sub(r"\r\r?\n?", "\n", text)

@@ -1,6 +1,13 @@
 """A failure never shows as a pass."""
 
+import os
+
 import pytest
+
+from harness.benchmarks.launch import Launch
+from harness.benchmarks.program import Program
+from harness.benchmarks.tools import Tool
+from harness.rounds.budget import Budget
 
 TIMES = {"Encode": 100, "Decode": 200}
 
@@ -51,13 +58,10 @@ def test_a_listed_benchmark_that_gives_no_result(scripted, compare, value, statu
     assert compare().status == status
 
 
-def test_a_flood_of_output_does_not_remove_benchmarks(scripted, compare):
-    scripted.commit("base", TIMES)
-    scripted.commit(
-        "head", {"Decode": 200}, "print('BenchmarkEncode 1 900 ns/op', 'x' * 65_000_000, sep='\\n')"
-    )
-    result = compare()
-    assert result.status == 1 and "more than 32 MB" in result.row("Encode")["detail"]
+def test_a_flood_of_output_does_not_remove_benchmarks(tmp_path):
+    script = "echo BenchmarkA 1 9 ns/op; yes | head -c 70000000; echo BenchmarkB 1 9 ns/op"
+    program = Program(Launch(["sh", "-c", script], tmp_path, dict(os.environ)), Tool(), None)
+    assert "more than 32 MB" in program.run(None, Budget(600), None).failure
 
 
 def test_a_time_that_head_stops_reporting(scripted, compare, verdicts):

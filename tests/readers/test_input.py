@@ -2,7 +2,12 @@
 
 import contextlib
 import gzip
+import io
+import json
 import re
+import resource
+import sys
+import zipfile
 from pathlib import Path
 
 import msgspec
@@ -10,8 +15,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from harness.comparison.judge import judge
 from harness.errors import HarnessError
-from harness.readers import read_results, read_text, text
+from harness.readers import limits, read_results, read_text, run_from_files
 from harness.render.benchstat import render_tables
 from harness.render.gobench import render_gobench
 
@@ -22,6 +28,12 @@ SAMPLES = {
 
 def each_line(template):
     return lambda clean: "".join(template.format(line) + "\n" for line in clean.splitlines()).encode()
+
+
+def zipped(clean):
+    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("results.txt", clean)
+    return data.getvalue()
 
 
 SAVED_AS = {
@@ -64,7 +76,10 @@ def test_reads_as_the_clean_file(tmp_path, name, way):
         (SAMPLES["gbench.json"][:200].encode(), "cut short or damaged at line 4"),
         (SAMPLES["gbench.json"].replace('"us"', '"weeks"').encode(), "time_unit"),
         (SAMPLES["gbench.json"].replace("2600", "null").encode(), "is null"),
-        (SAMPLES["go.jsonl"][:200].encode(), "cut short at line 3"),
+        (SAMPLES["go.jsonl"][:200].encode(), "cut short or damaged at line 3"),
+        (SAMPLES["go.jsonl"].replace('ns/op\\n"}', "").encode(), "cut short or damaged at line 5"),
+        (b'{"results": [{"command": "a"}]}', "neither times nor a mean"),
+        (zipped(SAMPLES["go.txt"]), "only gzip is unpacked"),
         (SAMPLES["pyperf.json"].replace("1.0", "9.0").encode(), "version"),
         (b'{"benchmarks": ' + b"[" * 200_000, "nested"),
     ],
@@ -83,11 +98,40 @@ def test_a_missing_file_and_a_folder_without_results_are_refused(tmp_path):
         read_results(tmp_path)
 
 
-def test_the_size_limit_counts_unpacked_bytes(tmp_path):
-    member = gzip.compress(bytes(2**24))
-    (tmp_path / "saved").write_bytes(member * (text.MAX_BYTES // 2**24 + 1))
-    with pytest.raises(HarnessError, match="256 MiB"):
-        read_results(tmp_path / "saved")
+def capped():
+    resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
+    resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+
+
+# Each piece is repeated to a length in MiB that would break the cap if all of it were taken apart.
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on address space")
+@pytest.mark.parametrize(
+    ("start", "piece", "mebibytes", "cause"),
+    [
+        (b"", b"a", 8192, "more than 256 MiB"),
+        (b"BenchmarkA 1 2 ns/op", b"ab\r", 64, "more than 5,000,000 lines"),
+        (b'{"results": [', b"[],", 32, "more than 10,000,000 JSON values"),
+        (b'{"results": ', b"[", 8, "nested"),
+        (b"BenchmarkA 1 2 ns/op", b" 10 ns/op", 64, "2,000 words"),
+    ],
+    ids=["bytes", "lines", "values", "depth", "one line"],
+)
+def test_a_huge_file_is_refused_under_a_cap(harness, tmp_path, start, piece, mebibytes, cause):
+    path = tmp_path / "saved.gz"
+    path.write_bytes(gzip.compress(start) + gzip.compress(piece * (2**20 // len(piece))) * mebibytes)
+    result = harness("compare", path, path, preexec_fn=capped)
+    assert result.status == 2 and cause in result.err
+
+
+def test_go_events_cannot_carry_more_lines_than_a_file():
+    with pytest.raises(HarnessError, match="5,000,000 lines"):
+        read_text(json.dumps({"Action": "output", "Output": "\n" * (limits.MAX_LINES + 1)}), "log")
+
+
+def test_a_print_before_a_go_name_does_not_hide_the_result():
+    noisy = SAMPLES["go.txt"].replace("BenchmarkDecode", "loading... BenchmarkDecode")
+    quoted = "".join(f"{mark} BenchmarkOld-4 \t 9\t 1 ns/op\n" for mark in ("#", "-", "    a_test.go:9:"))
+    assert read_text(quoted + noisy, "log") == read_text(SAMPLES["go.txt"], "log")
 
 
 @pytest.mark.parametrize(("written", "name"), [(r"a\ud800", "a?"), (r"\u001b[32ma\nb\u0000", "a b")])
@@ -96,11 +140,9 @@ def test_names_in_json_are_made_printable(written, name):
     assert results.benchmarks[0].name == name
 
 
-def test_the_line_limit():
-    with pytest.raises(HarnessError, match="5,000,000 lines"):
-        read_text("\r" * (text.MAX_LINES + 1), "log")
-
-
+FUZZ = settings(
+    max_examples=1500, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
 PIECES = {name: re.findall(r"[\w.]+|\W", sample) for name, sample in SAMPLES.items()}
 ODD = [
     "",
@@ -121,6 +163,7 @@ ODD = [
     "\\ud800",
 ]
 ODD += ["--- FAIL: Benchmark", "\npanic: ", "\nFAIL\n", "\nUnit ns/op assume=exact\n", "\nkey: value\n"]
+ODD += ["\nKilled\n", "\ngoos: a\n", "\nBenchmarking a\n", "\nRunning x/deps/a-1\n", "\ntest a ... "]
 
 
 @st.composite
@@ -136,9 +179,7 @@ def damaged(draw):
 
 
 @pytest.mark.filterwarnings("error")
-@settings(
-    max_examples=1500, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
-)
+@FUZZ
 @given(damaged(), st.booleans())
 def test_a_damaged_file_is_compared_or_refused(compare, pair, as_base):
     with contextlib.suppress(HarnessError):
@@ -147,3 +188,22 @@ def test_a_damaged_file_is_compared_or_refused(compare, pair, as_base):
         assert len(set(names)) == len(names)
         (render_tables(comparison.tables) + render_gobench(comparison)).encode()
         msgspec.json.encode(comparison)
+
+
+CRITERION_FILES = {
+    "benchmark.json": '{"full_id": "encode", "throughput": {"Bytes": 64}}',
+    "sample.json": '{"iters": [1.0, 2.0, 3.0], "times": [100.0, 210.0, 290.0]}',
+}
+
+
+@pytest.mark.filterwarnings("error")
+@settings(FUZZ, max_examples=FUZZ.max_examples // 10)
+@given(st.sampled_from(list(CRITERION_FILES)), st.data())
+def test_a_damaged_criterion_folder_is_compared_or_refused(tmp_path, name, data):
+    pieces = re.findall(r"[\w.]+|\W", CRITERION_FILES[name])
+    for at in data.draw(st.lists(st.integers(0, len(pieces) - 1), max_size=3)):
+        pieces[at] = data.draw(st.sampled_from(ODD + pieces))
+    for file, content in (CRITERION_FILES | {name: "".join(pieces)}).items():
+        (tmp_path / file).write_text(content, "utf-8")
+    with contextlib.suppress(HarnessError):
+        render_tables(judge(run_from_files([tmp_path] * 2, None)).tables).encode()
