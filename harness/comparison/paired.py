@@ -23,14 +23,19 @@ def is_finding(row: Row) -> bool:
 
 
 def paired_rows(cases: list[Case], planned_rows: int) -> list[Row]:
-    count = max(planned_rows, sum(len(case.series) for case in cases))
+    measured = [(case, series) for case in cases for series in case.series]
+    count = max(planned_rows, len(measured))
+    rows = [paired_row(case, series, count) for case, series in measured]
     findings = 0
-    while True:
-        correction = rows_to_correct_for(count, findings)
-        rows = [paired_row(case, series, correction) for case in cases for series in case.series]
-        if (found := sum(map(is_finding, rows))) <= findings:
-            return rows
+    # Each finding eases the correction, which may decide further rows.
+    while (found := sum(map(is_finding, rows))) > findings:
         findings = found
+        correction = rows_to_correct_for(count, findings)
+        rows = [
+            paired_row(*source, correction) if row.verdict == "inconclusive" else row
+            for row, source in zip(rows, measured, strict=True)
+        ]
+    return rows
 
 
 def paired_row(case: Case, series: Series, rows: int) -> Row:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 FALSE_ALARM_RATE = 0.01  # for a whole comparison
@@ -47,12 +48,10 @@ class Estimate:
     rounds: int
 
     def half_width(self, alpha: float, floor: float, worst_spread: float = TIMING.worst_spread) -> float:
-        from scipy.special import ndtri, stdtrit
-
-        normal = -float(ndtri(alpha / 2))
+        normal = _quantile(alpha, math.inf)
         sampling = normal * max(self.error, worst_spread / math.sqrt(self.rounds))
         if self.freedom:
-            student = -float(stdtrit(self.freedom, alpha / 2)) * self.error
+            student = _quantile(alpha, self.freedom) * self.error
             sampling = student if self.rounds >= TIMING.min_rounds else min(sampling, student)
         return math.hypot(sampling, normal * floor)
 
@@ -60,6 +59,14 @@ class Estimate:
         later = max(1.0, self.rounds / TIMING.min_rounds)
         width = self.half_width(_FIRST_LOOK_ALPHA / later**1.5, floor, worst_spread)
         return self.center - width, self.center + width
+
+
+@lru_cache(maxsize=4096)
+def _quantile(alpha: float, freedom: float) -> float:
+    """Student's, two-sided."""
+    from scipy.special import stdtrit
+
+    return -float(stdtrit(freedom, alpha / 2))
 
 
 def estimate(values: Sequence[float]) -> Estimate:

@@ -94,14 +94,14 @@ def corpus_lines(name: str) -> list[str]:
 
 def file_lines(path: Path) -> list[str]:
     """A user's text. Blank lines are dropped, so that how the file was saved makes no difference."""
-    lines = [line for line in read_text(path, MAX_CORPUS_BYTES).split("\n") if line.strip()]
+    lines = list(filter(str.strip, read_text(path, MAX_CORPUS_BYTES).split("\n")))
     if not lines:
         raise HarnessError(f"{path} holds no text. Give a UTF-8 file with one input a line.")
     return lines
 
 
 def size_in_bytes(lines: list[str]) -> int:
-    return sum(len(line.encode()) for line in lines)
+    return sum(map(len, map(str.encode, lines)))
 
 
 def sample(lines: list[str], target_bytes: int) -> list[str]:
@@ -111,6 +111,7 @@ def sample(lines: list[str], target_bytes: int) -> list[str]:
         return lines
     # One huge line would otherwise be all of the sample, or more.
     width = max(target_bytes // 8, 100)
-    pieces = [line[at : at + width] for line in lines for at in range(0, len(line) or 1, width)]
-    count = max(1, round(len(pieces) * target_bytes / total))
-    return [pieces[index * len(pieces) // count] for index in range(count)]
+    if max(map(len, lines)) > width:
+        lines = [line[at : at + width] for line in lines for at in range(0, len(line) or 1, width)]
+    count = max(1, round(len(lines) * target_bytes / total))
+    return [lines[index * len(lines) // count] for index in range(count)]

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
@@ -54,6 +55,12 @@ class Workload(Struct, frozen=True, kw_only=True):
         return msgspec.json.decode(self.items.read_bytes(), type=list)
 
 
+class _OwnCorpus(Struct):
+    lines: list[str]
+    key: str
+    sampled_from: int
+
+
 class _Facts(Struct):
     digest: str
     count: int
@@ -62,22 +69,23 @@ class _Facts(Struct):
 
 def make_workloads(cases: dict[str, Definition], size: Size, corpus: Path | None = None) -> list[Workload]:
     models = {name: model_path(name) for name in {case.model for case in cases.values()} if name}
-    files: dict[Path, tuple[list[str], int]] = {}
+    own_corpus = cache(_own_corpus)
     workloads = []
     for name, case in cases.items():
-        own_text, own_size = None, 0
+        own = None
         path = corpus or (None if case.corpus in corpora.STANDARD else _corpus_file(name, case.corpus))
         if path and case.operation not in ("load", *_LOOKUPS):
-            if path not in files:
-                lines = corpora.file_lines(path)
-                files[path] = corpora.sample(lines, WHOLE_CORPUS_BYTES), corpora.size_in_bytes(lines)
-            own_text, own_size = files[path]
-            case = structs.replace(case, corpus=key_of(own_text))
-            if corpus:
-                case = structs.replace(case, first=None)
-        workload = _make(name, case, size, models.get(case.model), own_text)
-        workloads.append(structs.replace(workload, sampled_from=own_size * (own_size > WHOLE_CORPUS_BYTES)))
+            own = own_corpus(path)
+            case = structs.replace(case, corpus=own.key, first=None if corpus else case.first)
+        workloads.append(_make(name, case, size, models.get(case.model), own))
     return workloads
+
+
+def _own_corpus(path: Path) -> _OwnCorpus:
+    lines = corpora.file_lines(path)
+    total = corpora.size_in_bytes(lines)
+    lines = corpora.sample(lines, WHOLE_CORPUS_BYTES)
+    return _OwnCorpus(lines, key_of(lines), total if total > WHOLE_CORPUS_BYTES else 0)
 
 
 def _corpus_file(case: str, corpus: str) -> Path:
@@ -87,11 +95,11 @@ def _corpus_file(case: str, corpus: str) -> Path:
     return Path(corpus)
 
 
-def _make(name: str, case: Definition, size: Size, model: Path | None, own: list[str] | None) -> Workload:
+def _make(name: str, case: Definition, size: Size, model: Path | None, own: _OwnCorpus | None) -> Workload:
     identity = structs.replace(case, model=model_hash(model) if model else "")
 
     def write(folder: Path) -> None:
-        items, text_bytes = _items(case, size, model, own, folder)
+        items, text_bytes = _items(case, size, model, own.lines if own else None, folder)
         (folder / "items.json").write_text(json.dumps(items))
         digest = key_of([file_hash(path) for path in sorted(folder.iterdir())])
         (folder / "facts.json").write_bytes(msgspec.json.encode(_Facts(digest, len(items), text_bytes)))
@@ -106,6 +114,7 @@ def _make(name: str, case: Definition, size: Size, model: Path | None, own: list
         items=folder / "items.json",
         count=facts.count,
         text_bytes=facts.text_bytes,
+        sampled_from=own.sampled_from if own else 0,
     )
 
 
