@@ -32,14 +32,14 @@ def track(
 ) -> Iterator[tuple[Record, Path]]:
     """Each record is saved as soon as it is made, so a run that is cut off loses only one."""
     sides = tracked.expand(words or ["HEAD"], request)
-    package = tracked.point_of(sides[0], request).package
+    package = tracked.package_of(sides[0])
     records = [record for record in load_records(folder) if record.point.package == package]
     sides = tracked.unrecorded_before(sides[0], records, catch_up, request) + sides
     plan = _plan(request)
     folder.mkdir(parents=True, exist_ok=True)
     recorder = _Recorder(request, [*(tracked.side_of(record.point) for record in records), *sides], plan)
     anchor = tracked.parse_tracked(anchor_word, request) if anchor_word else _pinned(records, request)
-    if anchor and tracked.point_of(anchor, request).package != package:
+    if anchor and tracked.package_of(anchor) != package:
         raise HarnessError(
             f"The anchor {anchor.label} is not of the history that is tracked. Choose one that is."
         )

@@ -28,27 +28,38 @@ def parse_tracked(word: str, request: Request) -> Tracked:
 
 def expand(words: Sequence[str], request: Request) -> list[Tracked]:
     """Oldest first. As in git, `A..B` leaves out the commit A; a range of releases has both its ends."""
-    sides: list[Tracked] = []
+    places: dict[Tracked, int] = {}  # a commit's depth
     for word in words:
         start, dots, end = word.partition("..")
         first = parse_tracked(start if dots else word, request)
-        if not dots:
-            sides.append(first)
-        elif isinstance(first, Release):
-            last = parse_tracked(end if "==" in end else f"{first.package}=={end}", request)
+        if isinstance(first, Release):
+            last = (
+                parse_tracked(end if "==" in end else f"{first.package}=={end}", request) if dots else first
+            )
             assert isinstance(last, Release)
-            sides += lineage.releases_between(first, last, request.interpreter())
+            places |= dict.fromkeys(lineage.releases_between(first, last, request.interpreter()), 0)
         else:
-            sides += _range(first, parse_tracked(end or "HEAD", request), word, request)
-    points = {side: point_of(side, request) for side in sides}
-    if len({point.package for point in points.values()}) > 1:
+            line = _range(first, parse_tracked(end or "HEAD", request), word, request) if dots else [first]
+            depth = _depth(line[0], request)
+            places |= {commit: depth - back for back, commit in enumerate(line)}
+    if len(set(map(package_of, places))) > 1:
         raise HarnessError(
             "Commits, and each package's releases, are separate histories. Track one at a time."
         )
-    return sorted(points, key=lambda s: lineage.version_of(s) if isinstance(s, Release) else points[s].depth)
+    return sorted(places, key=lambda s: lineage.version_of(s) if isinstance(s, Release) else places[s])
+
+
+def package_of(side: Tracked) -> str:
+    """The history that it belongs to. Commits have no package."""
+    return side.package if isinstance(side, Release) else ""
+
+
+def _depth(side: Revision, request: Request) -> int:
+    return int(git(_repository(request), "rev-list", "--first-parent", "--count", side.commit, "--")) - 1
 
 
 def _range(first: Revision, last: Tracked, word: str, request: Request) -> list[Revision]:
+    """Newest first."""
     listed = ""
     if isinstance(last, Revision):
         listed = git(
@@ -91,7 +102,7 @@ def point_of(side: Tracked, request: Request) -> Point:
     repository = _repository(request)
     return Point(
         side.commit,
-        depth=int(git(repository, "rev-list", "--first-parent", "--count", side.commit, "--")) - 1,
+        depth=_depth(side, request),
         date=git(repository, "log", "-1", "--no-show-signature", "--format=%cI", side.commit, "--"),
         subject=subject(repository, side.commit),
     )

@@ -1,6 +1,7 @@
 """`harness track` and `harness history` on real repositories."""
 
 import json
+import os
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -112,3 +113,17 @@ def test_what_cannot_be_tracked_is_refused(repo, harness, word, message):
     repo.commit_engine()
     result = harness("track", word)
     assert (result.status, message in result.err) == (2, True)
+
+
+def test_a_long_range_asks_git_no_more_than_a_short_one(repo, harness, tmp_path):
+    commits = [repo.commit_engine(work=number) for number in range(20)]
+
+    def git_calls(first):
+        trace = tmp_path / first
+        result = harness(
+            "track", f"{first}..", "--filter", "typo", env=os.environ | {"GIT_TRACE": str(trace)}
+        )
+        assert "matches no case" in result.err
+        return trace.read_text().count("built-in: git")
+
+    assert 0 < git_calls(commits[0]) == git_calls(commits[-2])
