@@ -8,7 +8,15 @@ import msgspec
 from msgspec import Struct
 
 from harness.comparison.model import Verdict
-from harness.runs.files import check_format, checksum, damage_refused, read_file, verify, write_whole
+from harness.runs.files import (
+    canonical,
+    check_format,
+    checksum,
+    damage_refused,
+    read_file,
+    verify,
+    write_whole,
+)
 from harness.runs.model import Amount, Direction
 from harness.settings.config import Project
 
@@ -84,7 +92,7 @@ def record_files(folder: Path) -> list[Path]:
 
 def save_record(record: Record, folder: Path) -> Path:
     """The name comes from the content, so two jobs never write different things to one path."""
-    content = msgspec.json.encode(record) + b"\n"
+    content = canonical(record) + b"\n"
     label = re.sub(r"[^\w.-]", "_", "-".join(filter(None, (record.point.package, record.point.label))))
     path = folder / _FILES.replace("*", f"{label}-{checksum(content)[:12]}")
     write_whole({path: content})

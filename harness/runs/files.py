@@ -6,7 +6,6 @@ import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Literal
 
 import msgspec
 
@@ -33,6 +32,10 @@ def write_whole(files: Mapping[Path, bytes]) -> None:
             partial.unlink(missing_ok=True)
 
 
+def canonical(value: object) -> bytes:
+    return msgspec.json.encode(value, order="sorted")
+
+
 def checksum(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
@@ -56,12 +59,10 @@ def check_format(content: bytes, known: int, what: str) -> None:
         raise HarnessError(f"{what} has format {version}, not {known}. Upgrade the harness.")
 
 
-def verify(
-    content: bytes, expected: str, name: str, order: Literal["sorted"] | None = None, ending: bytes = b""
-) -> None:
+def verify(content: bytes, expected: str, name: str, ending: bytes = b"") -> None:
     """`expected` is the checksum, or its start. A file that was only reformatted is intact."""
     if not checksum(content).startswith(expected):
-        as_written = msgspec.json.encode(msgspec.json.decode(content), order=order) + ending
+        as_written = canonical(msgspec.json.decode(content)) + ending
         if not checksum(as_written).startswith(expected):
             raise ValueError(f"{name} does not match its checksum")
 

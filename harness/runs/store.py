@@ -10,6 +10,7 @@ from msgspec import Struct, structs
 
 from harness.errors import HarnessError
 from harness.runs.files import (
+    canonical,
     check_figures,
     check_format,
     checksum,
@@ -75,18 +76,14 @@ def encode_run(run: Run) -> dict[str, bytes]:
             kept.append(series)
         cases.append(structs.replace(case, series=kept))
     contents = {
-        name: _canonical(_PyperfFile(list(file.values())))
+        name: canonical(_PyperfFile(list(file.values())))
         for name, file in zip(sample_files(len(files)), files, strict=True)
         if file
     }
-    bare = _canonical(structs.replace(run, cases=cases))
+    bare = canonical(structs.replace(run, cases=cases))
     hashes = {name: checksum(content) for name, content in contents.items()}
     manifest = _Manifest(FORMAT, hashes, checksum(bare), msgspec.Raw(bare))
     return contents | {MANIFEST: msgspec.json.encode(manifest)}
-
-
-def _canonical(value: object) -> bytes:
-    return msgspec.json.encode(value, order="sorted")
 
 
 def keep_run(run: Run, also: Path | None = None) -> Path:
@@ -136,12 +133,12 @@ def _decode(folder: Path) -> Run:
     content = read_file(folder / MANIFEST)
     check_format(content, FORMAT, f"The run in {folder}")
     manifest = msgspec.json.decode(content, type=_Manifest)
-    verify(bytes(manifest.run), manifest.checksum, MANIFEST, "sorted")
+    verify(bytes(manifest.run), manifest.checksum, MANIFEST)
     run = msgspec.json.decode(manifest.run, type=Run)
     files = []
     for name in sample_files(len(run.sides)) if manifest.samples else ():
         samples = read_file(folder / name)
-        verify(samples, manifest.samples[name], name, "sorted")
+        verify(samples, manifest.samples[name], name)
         benchmarks = msgspec.json.decode(samples, type=_PyperfFile).benchmarks
         files.append({benchmark.metadata["name"]: benchmark.runs for benchmark in benchmarks})
     for case in run.cases:

@@ -21,7 +21,7 @@ RECORDS = simulate([0, 0.2, 0, 0])
 
 def test_a_record_that_an_editor_reformatted_still_opens(tmp_path):
     path = save_record(RECORDS[0], tmp_path)
-    pretty = json.dumps(json.loads(path.read_bytes()), indent=2)
+    pretty = json.dumps(dict(reversed(json.loads(path.read_bytes()).items())), indent=2)
     path.write_bytes(("\ufeff" + pretty.replace("\n", "\r\n")).encode())
     assert load_records(tmp_path) == RECORDS[:1]
 
