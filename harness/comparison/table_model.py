@@ -3,10 +3,10 @@
 from msgspec import Struct
 
 
-class Change(Struct, gc=False):
+class Change(Struct, frozen=True, gc=False):
     """A cell against the first column's."""
 
-    ratio: float | None  # None for growth from zero
+    ratio: float | None  # None for growth from zero, and where it is not significant
     significant: bool  # False is shown as `~`
     p_value: float | None  # None where no test was made
     samples: tuple[int, int]  # 0 for a side that has only a summary
@@ -15,9 +15,7 @@ class Change(Struct, gc=False):
 
 class Cell(Struct, gc=False):
     center: float
-    low: float | None  # the 95% interval; None where there is too little to give one
-    high: float | None
-    spread: float | None  # the wider half of the interval over the centre; None if it is unbounded or spans 0
+    spread: float  # the wider half of the 95% interval over the centre; infinite with none, NaN if it spans 0
     footnotes: tuple[str, ...] = ()
     change: Change | None = None
 

@@ -2,8 +2,9 @@
 
 import math
 import re
+from collections.abc import Iterable
 from functools import lru_cache
-from itertools import takewhile
+from itertools import compress, repeat, takewhile
 
 import numpy as np
 from msgspec.structs import replace
@@ -16,12 +17,17 @@ from harness.stats.unpaired import CONFIDENCE, Floats, finite_or_none, relative_
 
 ALPHA = 0.05
 
-_FEW_FOR_INTERVAL = (f"need >= 6 samples for confidence interval at level {CONFIDENCE}",)
 _SAMPLES_FOR_TEST = 4
 _FEW_FOR_TEST = (f"need >= {_SAMPLES_FOR_TEST} samples to detect a difference at alpha level {ALPHA}",)
 _ALL_EQUAL = ("all samples are equal",)
-_NO_SPREAD = ("the file gives no spread",)
-_OWN_INTERVAL = ("no samples: the tool's own interval is shown",)
+_NOT_EXACT = "exact distribution expected, but values range from {:.15g} to {:.15g}"
+# By whether a cell has samples, and whether it has an interval.
+_FOOTNOTES: dict[tuple[bool, bool], tuple[str, ...]] = {
+    (True, True): (),
+    (True, False): (f"need >= 6 samples for confidence interval at level {CONFIDENCE}",),
+    (False, True): ("no samples: the tool's own interval is shown",),
+    (False, False): ("the file gives no spread",),
+}
 _UNIT_WORD = re.compile(r"([*/\s-]*)([^*/\s-]*)")
 
 
@@ -60,9 +66,8 @@ def _table(context: dict[str, str], names: list[str], all_series: list[Series], 
     columns = []
     first = min(found, default=0)
     for side, rows in found.items():
-        cells = _cells(all_series, side, rows)
-        if side != first:
-            _add_changes(cells, all_series, (first, side), found[first], rows)
+        changes = repeat(None) if side == first else _changes(all_series, (first, side), found[first], rows)
+        cells = _cells(all_series, side, rows, changes)
         base_centers = None if side == first else found[first][:, 0]
         columns.append(Column(labels[side], cells, _geomean(rows[:, 0], base_centers)))
     return Table(context, unit, names, columns)
@@ -96,45 +101,49 @@ def _scaled(series: Series, factor: float) -> Series:
     )
 
 
-def _cells(all_series: list[Series], side: int, rows: Floats) -> list[Cell | None]:
-    figures = map(finite_or_none, (*rows.T, relative_spreads(*rows.T)))
-    cells: list[Cell | None] = []
-    for series, center, low, high, spread in zip(all_series, *figures, strict=True):
-        footnotes: tuple[str, ...] = ()
-        if not series.values[side]:
-            footnotes = _NO_SPREAD if low is None else _OWN_INTERVAL
-        elif low is None:
-            footnotes = _FEW_FOR_INTERVAL
-        elif series.exact and low != high:
-            footnotes = (f"exact distribution expected, but values range from {low:.15g} to {high:.15g}",)
-        cells.append(None if center is None else Cell(center, low, high, spread, footnotes))
+def _cells(
+    all_series: list[Series], side: int, rows: Floats, changes: Iterable[Change | None]
+) -> list[Cell | None]:
+    center, low, high = rows.T
+    bounded = np.isfinite(low)
+    sampled = np.array([bool(series.values[side]) for series in all_series])
+    footnotes = [_FOOTNOTES[kind] for kind in zip(sampled.tolist(), bounded.tolist(), strict=True)]
+    for at in np.flatnonzero(sampled & bounded & (low != high)).tolist():
+        if all_series[at].exact:
+            footnotes[at] = (_NOT_EXACT.format(low[at], high[at]),)
+    spreads = np.where(bounded, relative_spreads(center, low, high), np.inf)
+    cells: list[Cell | None] = list(map(Cell, center.tolist(), spreads.tolist(), footnotes, changes))
+    for at in np.flatnonzero(np.isnan(center)).tolist():
+        cells[at] = None
     return cells
 
 
-def _add_changes(
-    cells: list[Cell | None], all_series: list[Series], sides: tuple[int, int], base: Floats, head: Floats
-) -> None:
+def _changes(
+    all_series: list[Series], sides: tuple[int, int], base: Floats, head: Floats
+) -> list[Change | None]:
     bases, heads = ([series.values[side] for series in all_series] for side in sides)
-    tested = [at for at, series in enumerate(all_series) if bases[at] and heads[at] and not series.exact]
-    p_values = dict(
-        zip(tested, u_tests([bases[at] for at in tested], [heads[at] for at in tested]).tolist(), strict=True)
-    )
-    overlap = (
-        (head[:, 1] <= base[:, 2]) & (base[:, 1] <= head[:, 2]) & np.isfinite(base + head).all(axis=1)
-    ).tolist()
-    ratio = finite_or_none(ratios(base[:, 0], head[:, 0]))
-    for at in np.flatnonzero(~np.isnan(base[:, 0])).tolist():
-        if (cell := cells[at]) is None:
-            continue
-        sizes = (len(bases[at]), len(heads[at]))
-        p_value = p_values.get(at)
-        if p_value is None:
-            cell.change = Change(ratio[at], all_series[at].exact or not overlap[at], None, sizes)
-        elif math.isnan(p_value):
-            cell.change = Change(ratio[at], False, 1.0, sizes, _ALL_EQUAL)
-        else:
-            few = p_value > ALPHA and max(sizes) < _SAMPLES_FOR_TEST
-            cell.change = Change(ratio[at], p_value <= ALPHA, p_value, sizes, _FEW_FOR_TEST if few else ())
+    sizes = np.array([list(map(len, bases)), list(map(len, heads))])
+    exact = np.array([series.exact for series in all_series])
+    tested = sizes.all(axis=0) & ~exact
+    p_values = np.full(len(all_series), None)
+    p_values[tested] = found = u_tests(list(compress(bases, tested)), list(compress(heads, tested)))
+    overlap = (head[:, 1] <= base[:, 2]) & (base[:, 1] <= head[:, 2]) & np.isfinite(base + head).all(axis=1)
+    significant = exact | ~overlap
+    significant[tested] = found <= ALPHA
+    p_values[np.flatnonzero(tested)[np.isnan(found)]] = math.nan  # one object, which the cache can match
+    shown = finite_or_none(np.where(significant, ratios(base[:, 0], head[:, 0]), np.nan))
+    changes: list[Change | None] = list(map(_change, shown, significant.tolist(), p_values, *sizes.tolist()))
+    for at in np.flatnonzero(np.isnan(base[:, 0])).tolist():
+        changes[at] = None
+    return changes
+
+
+@lru_cache(maxsize=4096)  # most rows of a large table are `~`, with one of a few p-values
+def _change(ratio: float | None, significant: bool, p_value: float | None, base: int, head: int) -> Change:
+    if p_value is not None and math.isnan(p_value):
+        return Change(None, False, 1.0, (base, head), _ALL_EQUAL)
+    few = p_value is not None and not significant and max(base, head) < _SAMPLES_FOR_TEST
+    return Change(ratio, significant, p_value, (base, head), _FEW_FOR_TEST if few else ())
 
 
 def _geomean(centers: Floats, base_centers: Floats | None) -> Geomean:

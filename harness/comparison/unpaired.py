@@ -44,10 +44,10 @@ def _is_constant(series: Series) -> bool:
 
 def _metric_rows(cases: list[Case], all_series: list[Series], noisy_rows: int) -> list[Row]:
     base, head = estimates(all_series, 0), estimates(all_series, -1)
-    sizes = np.array([(len(series.values[0]), len(series.values[-1])) for series in all_series])
+    sizes = [[len(series.values[side]) for series in all_series] for side in (0, -1)]
     exact = np.array([series.exact for series in all_series])
     ratio = ratios(base[:, 0], head[:, 0])
-    sampled = (sizes.min(axis=1) > 1) & ~exact
+    sampled = (np.minimum(*sizes) > 1) & ~exact
     shifts, has_spread, p_values = _shifts(all_series, base, head, sampled, noisy_rows)
     shifts.low[exact] = shifts.high[exact] = ratio[exact]
     shifts.certain[exact] = has_spread[exact] = True
@@ -58,6 +58,7 @@ def _metric_rows(cases: list[Case], all_series: list[Series], noisy_rows: int) -
         finite_or_none, (base[:, 0], head[:, 0], ratio, could_hide, p_values)
     )
     base_spreads, head_spreads = (finite_or_none(relative_spreads(*side.T)) for side in (base, head))
+    samples = list(zip(*sizes, strict=True))
     suspects, spread_known = suspect.tolist(), has_spread.tolist()
     return [
         Row(
@@ -68,7 +69,7 @@ def _metric_rows(cases: list[Case], all_series: list[Series], noisy_rows: int) -
             head=news[at],
             ratio=changes[at],
             interval=intervals[at],
-            samples=(len(series.values[0]), len(series.values[-1])),
+            samples=samples[at],
             verdict=verdicts[at],
             better=series.better,
             threshold=series.threshold,
@@ -86,8 +87,8 @@ def _intervals(ratio: Floats, shifts: Shifts, base: Floats) -> list[tuple[float,
     # Welch's interval is that of the means, so it is widened where it misses the ratio of the medians.
     low, high = np.minimum(shifts.low, ratio), np.maximum(shifts.high, ratio)
     known = np.isfinite(low) & np.isfinite(high) & (base >= 0)
-    bounds = zip(low.tolist(), high.tolist(), strict=True)
-    return [pair if is_known else None for pair, is_known in zip(bounds, known.tolist(), strict=True)]
+    bounds = zip(low[known].tolist(), high[known].tolist(), strict=True)
+    return [next(bounds) if is_known else None for is_known in known.tolist()]
 
 
 def _shifts(

@@ -2,11 +2,12 @@
 
 import re
 from collections import deque
+from functools import lru_cache
 
 from harness.readers.limits import MAX_WORDS, TooLarge
 from harness.readers.model import Metric
 from harness.readers.recorder import FormatError, Recorder
-from harness.runs.model import TIME
+from harness.runs.model import TIME, Direction
 from harness.runs.units import GO_UNITS, direction
 
 _PREFIX = "Benchmark"
@@ -72,12 +73,11 @@ class _GoLog:
         except ValueError:
             return False
         metrics = self.recorder.metrics(fields[0][len(_PREFIX) :] or _PREFIX)
-        for value, go_unit in zip(values, fields[3::2], strict=False):
-            metric, unit, factor = _METRICS.get(go_unit) or (go_unit, go_unit, 1.0)
+        for value, (metric, unit, factor, better) in zip(values, _columns(*fields[3::2]), strict=False):
             if metric in metrics:
                 metrics[metric].samples.append(value * factor)
             else:
-                metrics[metric] = Metric(unit, [value * factor], None, direction(unit))
+                metrics[metric] = Metric(unit, [value * factor], None, better)
         self.started, self.closed = "", False
         return True
 
@@ -167,6 +167,12 @@ class _GoLog:
                 metric.exact = facts.get("assume") == "exact"
                 if "better" in facts:
                     metric.better = "higher" if facts["better"] == "higher" else "lower"
+
+
+@lru_cache(maxsize=1024)
+def _columns(*go_units: str) -> list[tuple[str, str, float, Direction]]:
+    known = [_METRICS.get(go_unit) or (go_unit, go_unit, 1.0) for go_unit in go_units]
+    return [(metric, unit, factor, direction(unit)) for metric, unit, factor in known]
 
 
 def _fields(line: str) -> list[str]:

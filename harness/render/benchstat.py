@@ -1,13 +1,15 @@
 """Tables in benchstat's layout."""
 
+import math
 import re
 from bisect import bisect_right
 from functools import lru_cache
 from typing import NamedTuple
 
-from harness.comparison.table_model import Cell, Change, Column, Table
+from harness.comparison.table_model import Change, Column, Table
 
 _SUPERSCRIPT = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_PARTS = "%{}s%-{}s%-{}s"
 _BYTES = re.compile(r"(?:[^/]*[-*\s])?(?:B|bytes)(?:[-*/\s]|$)")
 
 
@@ -47,10 +49,10 @@ def _table_lines(table: Table) -> list[str]:
     scales = _BINARY if _BYTES.match(table.unit) else _DECIMAL
     # A row shares the scale of its smallest figure, so that its cells compare at a glance.
     sizes = (
-        [abs(cell.center) if cell and cell.center else float("inf") for cell in column.cells]
+        [abs(cell.center) if cell and cell.center else math.inf for cell in column.cells]
         for column in table.columns
     )
-    row_scales = _choose_scales([min(row) for row in zip(*sizes, strict=True)], scales)
+    row_scales = _choose_scales(list(map(min, zip(*sizes, strict=True))), scales)
     footnotes = _Footnotes(table)
     has_geomean = len(table.names) > 1
 
@@ -64,19 +66,18 @@ def _table_lines(table: Table) -> list[str]:
             geomean = column.geomean
             [scale] = _choose_scales([geomean.center or 0], scales)
             last = [scale.template % (geomean.center / scale.factor) if geomean.center else "", "", ""]
-            last += ["?" if geomean.ratio is None else f"{(geomean.ratio - 1) * 100:+.2f}%", "", ""] * bool(
-                index
-            )
+            if index:
+                last += [_percent(geomean.ratio), "", ""]
             last[-1] = footnotes[geomean.footnotes]
             for part, text in zip(figures + changes, last, strict=True):
                 part.append(text)
-        blocks.append(_block(column.label, table.unit, _join_parts(figures), _join_parts(changes)))
+        blocks.append(_block(column.label, table.unit, figures, changes))
     lines = list(map("".join, zip(*blocks, strict=True)))
     return [lines[0] + " │", lines[1] + " │", *map(str.rstrip, lines[2:]), *footnotes.legend]
 
 
 def _choose_scales(values: list[float], scales: list[_Scale]) -> list[_Scale]:
-    starts = [scale.start for scale in scales[1:]] + [float("inf")]
+    starts = [scale.start for scale in scales[1:]] + [math.inf]
     choices = [*scales, _ZERO]
     return [choices[bisect_right(starts, value)] for value in values]
 
@@ -102,22 +103,21 @@ class _Footnotes(dict[tuple[str, ...], str]):
 
 def _figure_parts(column: Column, scales: list[_Scale], footnotes: _Footnotes) -> list[list[str]]:
     cells = column.cells
-    spreads = [_spread(cell) if cell else "" for cell in cells]
+    spreads = [_spread(cell.spread) if cell else "" for cell in cells]
     width = max(map(len, spreads))
+    marked = {spread: spread and " ± " + spread.rjust(width) for spread in set(spreads)}
     return [
         [
             template % (cell.center / factor) if cell else ""
             for cell, (_, factor, template) in zip(cells, scales, strict=True)
         ],
-        [spread and " ± " + spread.rjust(width) for spread in spreads],
+        [marked[spread] for spread in spreads],
         [footnotes[cell.footnotes] if cell else "" for cell in cells],
     ]
 
 
-def _spread(cell: Cell) -> str:
-    if cell.spread is None:
-        return "∞" if cell.low is None else "?"
-    return f"{cell.spread:.0%}"
+def _spread(spread: float) -> str:
+    return "∞" if spread == math.inf else "?" if math.isnan(spread) else f"{spread:.0%}"
 
 
 def _change_parts(column: Column, footnotes: _Footnotes) -> list[list[str]]:
@@ -132,9 +132,11 @@ def _change_parts(column: Column, footnotes: _Footnotes) -> list[list[str]]:
 def _delta(change: Change) -> str:
     if not change.significant:
         return "~"
-    if change.ratio is None:
-        return "?"
-    return "0.00%" if change.ratio == 1 else f"{(change.ratio - 1) * 100:+.2f}%"
+    return "0.00%" if change.ratio == 1 else _percent(change.ratio)
+
+
+def _percent(ratio: float | None) -> str:
+    return "?" if ratio is None else f"{(ratio - 1) * 100:+.2f}%"
 
 
 @lru_cache(maxsize=4096)
@@ -145,23 +147,16 @@ def _evidence(p_value: float | None, base: int, head: int) -> str:
     return f" (p={p_value:.3f} {sizes})" if p_value else f" ({sizes})"
 
 
-def _join_parts(parts: list[list[str]]) -> list[str]:
-    """Lines of one width: a figure to the right, then its remarks to the left."""
-    if not parts:
-        return []
-    template = "%{}s%-{}s%-{}s".format(*(max(map(len, part)) for part in parts))
-    return [template % row for row in zip(*parts, strict=True)]
-
-
-def _block(label: str, unit: str, figures: list[str], changes: list[str]) -> list[str]:
-    """One side's two header lines and its body, all of one width."""
-    change_width = max(len(changes[0]), len("vs base")) + 2 if changes else 0
-    figure_width = max(len(figures[0]), len(unit), len(label) - change_width)
+def _block(label: str, unit: str, figures: list[list[str]], changes: list[list[str]]) -> list[str]:
+    """One side's two header lines and its body, all of one width. A figure goes right, its remarks left."""
+    figure_widths, change_widths = ([max(map(len, part)) for part in parts] for parts in (figures, changes))
+    change_width = max(sum(change_widths), len("vs base")) + 2 if changes else 0
+    figure_width = max(sum(figure_widths), len(unit), len(label) - change_width)
     header = [
         " │ " + label.center(figure_width + change_width),
         " │ " + unit.center(figure_width) + ("  vs base" if changes else "").ljust(change_width),
     ]
-    if not changes:
-        return header + [figure.rjust(figure_width + 3) for figure in figures]
-    template = f"%{figure_width + 3}s  %-{change_width - 2}s"
-    return header + [template % row for row in zip(figures, changes, strict=True)]
+    template = " " * (figure_width + 3 - sum(figure_widths)) + _PARTS.format(*figure_widths)
+    if changes:
+        template += "  " + _PARTS.format(*change_widths) + " " * (change_width - 2 - sum(change_widths))
+    return header + [template % row for row in zip(*figures, *changes, strict=True)]

@@ -9,8 +9,8 @@ from harness.runs.units import GO_UNITS
 
 def render_gobench(comparison: Comparison) -> str:
     run = comparison.run
-    facts = dict.fromkeys(_unit_line(series) for case in run.cases for series in case.series)
-    lines = [line for line in facts if line]
+    unusual = (s for case in run.cases for s in case.series if s.exact or s.better == "higher")
+    lines = list(dict.fromkeys(map(_unit_line, unusual)))
     labels = [" ".join(side.label.split()) for side in run.sides]
     context: dict[str, str] = {}
     for index, label in enumerate(labels):
@@ -27,7 +27,7 @@ def render_gobench(comparison: Comparison) -> str:
 
 def _unit_line(series: Series) -> str:
     facts = ["better=higher"] * (series.better == "higher") + ["assume=exact"] * series.exact
-    return " ".join(["Unit", _go_unit(series)[0], *facts]) if facts else ""
+    return " ".join(["Unit", _go_unit(series)[0], *facts])
 
 
 def _result_lines(case: Case, side: int) -> list[str]:

@@ -66,8 +66,9 @@ def relative_spreads(center: Floats, low: Floats, high: Floats) -> Floats:
 
 
 def finite_or_none(values: Floats) -> list[float | None]:
-    boxed = values.astype(object)
-    boxed[~np.isfinite(values)] = None
+    finite = np.isfinite(values)
+    boxed = np.full(len(values), None)
+    boxed[finite] = values[finite]
     result: list[float | None] = boxed.tolist()
     return result
 
