@@ -3,6 +3,7 @@
 import errno
 import gc
 import importlib
+import io
 import os
 import signal
 import sys
@@ -11,6 +12,7 @@ from pathlib import Path
 import click
 
 from harness.errors import HarnessError
+from harness.system.progress import say
 
 _NOT_COMMANDS = ("__init__", "options", "output")
 
@@ -53,19 +55,22 @@ def _run() -> int:
     try:
         return int(cli.main(prog_name="harness", standalone_mode=False) or 0)
     except click.ClickException as error:
-        error.show()
+        error.show(usage := io.StringIO())
+        say(usage.getvalue().rstrip())
+    except SystemExit as stop:
+        return 2 if stop.code else 0  # click exits with 1 when its output has no reader
     except click.Abort:
-        click.echo("Interrupted.", err=True)
+        say("Interrupted.")
         return 128 + signal.SIGINT
     except HarnessError as error:
-        click.echo(f"Error: {error}", err=True)
+        say(f"Error: {error}")
     except OSError as error:
         full = error.errno in (errno.ENOSPC, errno.EDQUOT)
         remedy = "Free some space, as `harness cache clear` does." if full else "Check that path."
         place = f": {os.fsdecode(error.filename)}" if isinstance(error.filename, str | bytes | Path) else ""
-        click.echo(f"Error: {error.strerror or error}{place}. {remedy}", err=True)
+        say(f"Error: {error.strerror or error}{place}. {remedy}")
     except Exception:
         import traceback
 
-        click.echo(f"{traceback.format_exc()}This is a fault in the harness. Please report it.", err=True)
+        say(f"{traceback.format_exc()}This is a fault in the harness. Please report it.")
     return 2

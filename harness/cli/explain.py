@@ -38,4 +38,4 @@ def command(
     if html is not None:
         from harness.render.html.flames import explanation_page
 
-        html.write_text(explanation_page(comparison, profiles), encoding="utf-8")
+        output.write_page(html, explanation_page(comparison, profiles))

@@ -58,4 +58,4 @@ def command(
 
         if commit_url is None and project.repository:
             commit_url = commit_address(project.repository)
-        html.write_text(history_page(history, commit_url or ""), encoding="utf-8")
+        output.write_page(html, history_page(history, commit_url or ""))

@@ -27,6 +27,16 @@ def check_page(html: Path | None) -> None:
         html.parent.mkdir(parents=True, exist_ok=True)
 
 
+def write_page(html: Path, page: str) -> None:
+    """Whole or not at all, unless it is a device such as /dev/stdout."""
+    from harness.runs.files import write_whole
+
+    if html.exists() and not html.is_file():
+        html.write_text(page, encoding="utf-8")
+    else:
+        write_whole({html.resolve(): page.encode()})
+
+
 def emit(text: str) -> None:
     # A reader that stops early, such as `head`, must not change the exit status.
     with suppress(BrokenPipeError):
@@ -47,7 +57,7 @@ def show(comparison: Comparison, format_: str, html: Path | None) -> None:
     if html is not None:
         from harness.render.html import render_html
 
-        html.write_text(render_html(comparison), encoding="utf-8")
+        write_page(html, render_html(comparison))
 
 
 def show_leaderboard(board: Leaderboard, format_: str, html: Path | None) -> None:
@@ -60,4 +70,4 @@ def show_leaderboard(board: Leaderboard, format_: str, html: Path | None) -> Non
     if html is not None:
         from harness.render.leaderboard.html import render
 
-        html.write_text(render(board), encoding="utf-8")
+        write_page(html, render(board))

@@ -29,6 +29,7 @@ def command(
     from harness.leaderboard.judge import leaderboard_of
     from harness.runs.shards import merge_shards
     from harness.runs.store import load_run
+    from harness.system.progress import say
 
     run = merge_shards([load_run(folder) for folder in folders])
     run.accepted = [*run.accepted, *accept]
@@ -47,5 +48,5 @@ def command(
         import webbrowser
 
         if not webbrowser.open(html.resolve().as_uri()):
-            click.echo(f"No browser was found. The report is {html}", err=True)
+            say(f"No browser was found. The report is {html}")
     return status

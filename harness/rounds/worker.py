@@ -19,6 +19,7 @@ from harness.system import children
 
 MAX_REPLY_BYTES = 1_000_000_000
 _WATCH_SECONDS = 0.1
+_WATCH_SHARE = 0.01  # of the time, at most
 
 
 class Worker:
@@ -49,6 +50,7 @@ class Worker:
         os.set_blocking(self._output.fileno(), False)
         self.sources = [self._socket.fileno(), self._output.fileno()]  # of replies, and of the log
         self._asked = ""
+        self._next_watch = time.monotonic() + _WATCH_SECONDS
         self._log = bytearray()
         self._received = bytearray()
 
@@ -128,30 +130,36 @@ class Worker:
         )
 
     def watch(self) -> Outcome | None:
-        if self.process.poll() is not None:
-            return self._ended()
-        if held := excess_memory(self.process.pid):
+        """Now and then: has it ended, or taken too much memory?"""
+        if time.monotonic() < self._next_watch:
+            return None
+        started = time.thread_time()
+        held = excess_memory(self.process.pid)
+        self._next_watch = time.monotonic() + max(
+            _WATCH_SECONDS, (time.thread_time() - started) / _WATCH_SHARE
+        )
+        if held:
             return self.failure(f"Stopped at {held / 1e9:.1f} GB, over its share of the machine's memory.")
-        return None
+        # A child that it forked may hold the socket open.
+        ended = self.process.poll() is not None and not select.select([self._socket], [], [], 0)[0]
+        return self._ended() if ended else None
 
 
 def collect(
     workers: Sequence[Worker], budget: Budget, expected: float | None = None
 ) -> list[Reply | Outcome]:
     """Each worker's answer to the request that it was sent, or what went wrong instead."""
-    started = watched = time.monotonic()
+    started = time.monotonic()
     answers: dict[Worker, Reply | Outcome] = {}
     while waiting := [worker for worker in workers if worker not in answers]:
         sources = [source for worker in waiting for source in worker.sources]
         ready = select.select(sources, [], [], _WATCH_SECONDS)[0]
         now = time.monotonic()
         budget.check()
-        watch = now - watched >= _WATCH_SECONDS
-        watched = now if watch else watched
         for worker in waiting:
             answer = worker.take(ready)
-            if answer is None and watch and worker.sources[0] not in ready:
-                answer = worker.watch()
+            if not isinstance(answer, Outcome):
+                answer = worker.watch() or answer
             if answer is None and now - started > budget.patience(expected):
                 answer = _silence(worker, now - started, expected)
             if answer is not None:

@@ -1,7 +1,7 @@
 """A run on disk: manifest.json, and each side's samples in a file that pyperf opens."""
 
-import tempfile
-from collections.abc import Sized
+from collections.abc import Iterator, Sized
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -23,6 +23,7 @@ from harness.runs.model import FORMAT, TIME, TIMING_METRICS, Case, Run, Series
 from harness.system import cache
 
 MANIFEST = "manifest.json"
+_UNFINISHED = ".unfinished"
 _PYPERF_UNITS = {"second": "second", "byte": "byte"}
 _Sha256 = Annotated[str, msgspec.Meta(min_length=64)]
 
@@ -92,20 +93,26 @@ def keep_run(run: Run, also: Path | None = None) -> Path:
     stamp = "".join(filter(str.isdigit, run.created))[:14]
     folder = cache.root() / "runs" / f"{stamp}-{checksum(files[MANIFEST])[:8]}".lstrip("-")
     for place in filter(None, (folder, also)):
-        write_whole({place / name: content for name, content in files.items()})
+        with _changing(place):
+            write_whole({place / name: content for name, content in files.items()})
     return also or folder
+
+
+@contextmanager
+def _changing(folder: Path) -> Iterator[None]:
+    """Marks the folder, so that samples which a kill leaves without a manifest are known to be ours."""
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / _UNFINISHED).touch()
+    yield
+    (folder / _UNFINISHED).unlink()
 
 
 def make_room(folder: Path, spared: list[Path]) -> None:
     """Before a run is measured for `folder`: check that saving it there will work and lose nothing."""
-    folder.mkdir(parents=True, exist_ok=True)
-    tempfile.TemporaryFile(dir=folder).close()
+    names = [*sample_files(2), *(path.name for path in folder.glob("side-*.pyperf.json"))]
     if (folder / MANIFEST).exists():
-        if any(
-            path.resolve() in (folder.resolve(), folder.resolve() / MANIFEST)
-            for path in spared
-            if str(path) != "."
-        ):
+        ours = {folder.resolve() / name for name in (".", MANIFEST, *names)}
+        if any(path.resolve() in ours for path in spared if str(path) != "."):
             raise HarnessError(f"{folder} holds one of the sides. Give --out another folder.")
         try:
             earlier = load_run(folder)
@@ -115,11 +122,15 @@ def make_room(folder: Path, spared: list[Path]) -> None:
             ) from None
         keep_run(earlier)
         # Left in place, it would pass for the result of a command that fails.
-        for name in (MANIFEST, *sample_files(len(earlier.sides))):
-            (folder / name).unlink(missing_ok=True)
-    for name in (*sample_files(2), *sample_files(1)):
-        if (folder / name).exists():
+        stale = [MANIFEST, *sample_files(len(earlier.sides))]
+    else:
+        stale = names if (folder / _UNFINISHED).exists() else []
+    for name in names:
+        if name not in stale and (folder / name).exists():
             raise HarnessError(f"{folder / name} would be overwritten. Give --out another folder.")
+    with _changing(folder):
+        for name in stale:
+            (folder / name).unlink(missing_ok=True)
 
 
 def load_run(folder: Path) -> Run:

@@ -15,22 +15,30 @@ from harness.system.cache import key_of
 _BENCHMARK_FILE = re.compile(r"(^|/)(bench[^/]*/|[^/]*bench[^/]*$)|_test\.go$")
 
 
-def _watched(paths: Iterable[str], base: Plan, project: Project) -> bool:
-    globs = [base.path(glob) for glob in project.config.paths]
+def _any_under(entry: str, files: Iterable[str], base: Plan) -> bool:
+    glob = base.path(entry)
     # A folder stands for all that it holds, and `**/` for no folder too.
-    globs += ["*" if glob == "." else f"{glob}/*" for glob in globs]
+    globs = [glob, "*" if glob == "." else f"{glob}/*"]
     globs += [glob.replace("**/", "") for glob in globs]
-    return any(matches(path, globs) for path in paths)
+    return any(matches(file, globs) for file in files)
+
+
+def _idle_paths(base: Plan, head: Plan, project: Project) -> list[str]:
+    """The entries of `paths` that match no file, as a misspelt one does."""
+    files = base.files.keys() | head.files.keys()
+    return [entry for entry in project.config.paths if not _any_under(entry, files, base)]
 
 
 def nothing_relevant_differs(base: Plan, head: Plan, project: Project) -> bool:
-    if not project.config.paths or not (base.is_source and head.is_source):
+    paths = project.config.paths
+    if not paths or not (base.is_source and head.is_source):
         return False
-    if not _watched(base.files.keys() | head.files.keys(), base, project):
+    if (idle := _idle_paths(base, head, project)) == paths:
         raise HarnessError(
             f"'paths' in {project.file} matches no file, so every change would pass. Correct it."
         )
-    return not _watched(differing(base.files, head.files), base, project)
+    changed = differing(base.files, head.files)
+    return not idle and not any(_any_under(entry, changed, base) for entry in paths)
 
 
 def benchmarks_digest(plan: Plan) -> str:
@@ -47,6 +55,8 @@ def notes_on(base: Plan, head: Plan, project: Project) -> list[str]:
     ]
     if not (base.is_source and head.is_source):
         return notes
+    if idle := _idle_paths(base, head, project):
+        notes.append(f"No file matches {first_of(idle, 5)} in 'paths', so no change is skipped. Correct it.")
     changed = differing(base.files, head.files)
     if project.file and project.file.is_relative_to(project.folder):
         config = base.path(project.file.relative_to(project.folder).as_posix())

@@ -180,6 +180,14 @@ def test_a_change_outside_paths_passes_without_building(repo, harness):
     assert "matches no file" in harness("compare", "HEAD~1", "HEAD", *QUICK).err
 
 
+def test_one_misspelt_path_lets_no_change_pass(repo, harness):
+    config = f'paths = ["adaptor.py", "harness.toml"]\n{CONFIG}'
+    repo.commit_engine(config=config)
+    repo.commit_engine(extra="raise KeyError", config=config)
+    result = harness("compare", "HEAD~1", "HEAD", *QUICK)
+    assert (result.status, "adaptor.py" in result.json["notes"][0]) == (1, True)
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

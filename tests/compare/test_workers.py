@@ -15,7 +15,8 @@ from harness.rounds.replies import BadReply, parse
 
 # It reports its own clocks, so verdicts on it are exact. `twist` may change any reply.
 WORKER = """
-import json, os
+import json, os, time
+kept = []
 link = os.fdopen(int(os.environ["HARNESS_FD"]), "r+b", buffering=0)
 for line in link:
     request, reply = json.loads(line), {{"protocol": 1}}
@@ -92,8 +93,17 @@ def test_memory_that_neither_side_could_count_is_no_pass_and_says_why(commit_sid
     assert "planted" in result.row("mixed/short-call", "allocations")["detail"]
 
 
-def test_a_worker_that_eats_memory_is_stopped(repo, commit_sides):
-    commit_sides(head="if do == 'run': kept = b'x' * 400_000_000; __import__('time').sleep(1000)")
+@pytest.mark.parametrize(
+    "eating",
+    [
+        "kept = b'x' * 400_000_000; time.sleep(1000)",
+        "len(kept) < 10 and kept.append(b'x' * 40_000_000); time.sleep(0.05)",
+        "kept = kept or os.fork() or (b'x' * 400_000_000, time.sleep(99)); time.sleep(0.05)",
+    ],
+    ids=["at once", "over short turns", "in a child"],
+)
+def test_a_worker_that_eats_memory_is_stopped(repo, commit_sides, eating):
+    commit_sides(head=f"if do == 'run': {eating}")
     script = (
         "import harness.rounds.limits as limits; limits.memory_limit = lambda: 2e8;"
         "from harness.cli import main; main()"
