@@ -19,6 +19,9 @@ from harness.readers import Metric, NoResults, Results, read_results, read_text
 from harness.readers.recorder import LOG_CHARACTERS
 from harness.rounds.budget import Budget, OutOfTime
 from harness.system import children
+from harness.system.redaction import without_environment
+
+EARLY_EXIT = "The program exited with status 0 before its end."
 
 _OUTPUT_BYTES = 32_000_000
 _FLOOD = (
@@ -65,15 +68,16 @@ class Program:
             launch.variables.setdefault("PYTHONHASHSEED", str(seed))
             started = time.monotonic()
             output, succeeded = _execute(launch, budget, budget.patience(expected))
-            log = output[-LOG_CHARACTERS:]
+            log = without_environment(output[-LOG_CHARACTERS:])
             reading = Reading(failure="" if succeeded else log, log=log, seconds=time.monotonic() - started)
-            if succeeded and self.tool.closing not in output:
-                reading.failure = f"{log}\nThe process exited with status 0 before its end."
             try:
                 reading.results = self._read(output, scratch)
                 self._take(reading)
             except HarnessError as error:
-                reading.failure = reading.failure or str(error)
+                reading.failure = reading.failure or without_environment(str(error))
+        # A Go package with no benchmarks may leave from TestMain, and so print no closing line.
+        if (names or reading.found) and self.tool.closing not in output:
+            reading.failure = reading.failure or f"{log}\n{EARLY_EXIT}"
         if type(self.tool) is Tool and _GOOGLE_BENCHMARK.search(output):
             self.tool = GoogleBenchmark()
         return reading
@@ -113,12 +117,13 @@ class Program:
         for name, scope, benchmark in zip(names, scopes, benchmarks, strict=True):
             reading.found[f"{name} [{scope}]" if counts[name] > 1 else name] = benchmark.metrics
         for failure in (failure for part in reading.results for failure in part.failures):
+            log = without_environment(failure.log)
             # A program that exits cleanly may still print a panic that it caught, which names no benchmark.
             if failure.name:
                 (name,) = self.tool.case_names(self._launch, [failure.name], from_go)
-                reading.failed[name] = failure.log
+                reading.failed[name] = log
             if failure.name or type(self.tool) is Tool:
-                reading.failure = reading.failure or failure.log
+                reading.failure = reading.failure or log
 
 
 def _execute(launch: Launch, budget: Budget, patience: float) -> tuple[str, bool]:

@@ -5,10 +5,11 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from harness.benchmarks.program import Program, Reading
+from harness.benchmarks.program import EARLY_EXIT, Program, Reading
 from harness.readers.failures import WHOLE_RUN, hidden_crashes
 from harness.rounds.budget import Budget, OutOfTime
 from harness.runs.model import TIME, Outcome
+from harness.system.redaction import without_environment
 
 _LOST_METRICS = "Head no longer reports this benchmark's time, or any other figure that base does."
 
@@ -55,7 +56,11 @@ def survey(label: str, programs: Sequence[Program | None], budget: Budget) -> Su
     known = list(dict.fromkeys(name for side in readings for name in side.found))
     for program, side in zip(programs, readings, strict=True):
         if program and side.failure:
-            side.failed = _culprits(program, side, known, readings, budget) or {WHOLE_RUN: side.failure}
+            side.failed = _culprits(program, side, known, readings, budget)
+            if side is base and not side.failed:
+                side.failure = program.run(None, budget, side.seconds).failure  # it may have been an accident
+            if side.failure and not side.failed:
+                side.failed = {WHOLE_RUN: side.failure}
     for name in base.found.keys() & head.found.keys():
         shared = base.found[name].keys() & head.found[name].keys()
         if not shared or (TIME in base.found[name] and TIME not in shared):
@@ -66,11 +71,13 @@ def survey(label: str, programs: Sequence[Program | None], budget: Budget) -> Su
 def _silent_crash(program: Program, base: Reading, head: Reading, budget: Budget) -> str:
     """Head exited with status 0. If it lacks benchmarks, were they removed, or did it stop before them?"""
     lost = base.found.keys() - head.found.keys()
-    if not lost or program.tool.closing:
+    if not lost:
         return ""
+    if program.tool.closing:
+        return "" if head.found or program.tool.closing in head.log else f"{head.log}\n{EARLY_EXIT}"
     for old, new in zip(base.results, head.results, strict=False):
         for crash in hidden_crashes(old, new):
-            return f"{head.log}\n{crash.log}"
+            return f"{head.log}\n{without_environment(crash.log)}"
     for name in program.listed(budget):
         # A benchmark that was skipped says so.
         if name in lost and (

@@ -37,14 +37,6 @@ def test_a_pipe_does_not_hide_a_panic(scripted, compare, verdicts):
     assert verdicts(compare()) == {"Encode": "unchanged", "Decode": "failed"}
 
 
-def test_a_pipe_does_not_hide_a_kill(scripted, compare, verdicts):
-    scripted.configure(suffix=" | cat")
-    scripted.commit("base", TIMES)
-    killed = "import atexit; atexit.register(lambda: (sys.stdout.flush(), os.kill(os.getpid(), 9)))"
-    scripted.commit("head", {"Encode": 100}, killed)
-    assert verdicts(compare())["Decode"] == "failed"
-
-
 def test_a_clean_exit_before_the_closing_line(scripted, compare, verdicts):
     scripted.commit("base", TIMES, "import atexit; atexit.register(print, 'PASS')")
     scripted.commit("head", {"Encode": 100})
@@ -62,6 +54,14 @@ def test_a_flood_of_output_does_not_remove_benchmarks(tmp_path):
     script = "echo BenchmarkA 1 9 ns/op; yes | head -c 70000000; echo BenchmarkB 1 9 ns/op"
     program = Program(Launch(["sh", "-c", script], tmp_path, dict(os.environ)), Tool(), None)
     assert "more than 32 MB" in program.run(None, Budget(600), None).failure
+
+
+def test_a_log_holds_no_environment_value(tmp_path, monkeypatch):
+    monkeypatch.setenv("REGION", "north-by-17")
+    script = 'echo "--- FAIL: BenchmarkA"; echo "    no $REGION"; exit 1'
+    program = Program(Launch(["sh", "-c", script], tmp_path, dict(os.environ)), Tool(), None)
+    reading = program.run(None, Budget(600), None)
+    assert "no $REGION" in reading.failure and "no $REGION" in reading.failed["A"]
 
 
 def test_a_time_that_head_stops_reporting(scripted, compare, verdicts):
@@ -84,6 +84,13 @@ def test_one_accident_in_base_does_not_excuse_head(scripted, compare, verdicts, 
     scripted.commit("base", TIMES, f"if calls == {call}: sys.exit('boom')")
     scripted.commit("head", TIMES | {"Decode": 300})
     assert verdicts(compare()) == {"Encode": "unchanged", "Decode": "regressed"}
+
+
+def test_an_accident_in_bases_first_run_does_not_excuse_heads_whole_run(scripted, compare, verdicts):
+    crash = "import atexit; atexit.register(lambda: (sys.stdout.flush(), os._exit(3)))"
+    scripted.commit("base", {"BM_a": 100}, f"if calls == 1: {crash}", google=True)
+    scripted.commit("head", {"BM_a": 100}, f"if calls == 1: {crash}", google=True)
+    assert verdicts(compare())["(benchmark run)"] == "failed"
 
 
 def test_a_benchmark_that_fails_now_and_then_on_both_sides_is_broken(scripted, compare, verdicts):

@@ -74,7 +74,8 @@ def test_a_crash_takes_down_only_its_own_benchmark(repo, compare, verdicts):
 def test_an_exit_with_status_0_is_a_crash(repo, compare, verdicts):
     fine = "takes(b, 100)"
     repo.commit(MODULE | {"harness.toml": DRIVEN, "a_test.go": source(A=fine, B=fine)})
-    repo.commit({"a_test.go": source(A="exit(0)", B=fine)})
+    opts_out = source() + "func TestMain(m *testing.M) {}\n"
+    repo.commit({"a_test.go": source(A="exit(0)", B=fine), "sub/a_test.go": opts_out})
     assert verdicts(compare()) == {"A": "failed", "B": "unchanged"}
 
 

@@ -24,6 +24,10 @@ def test_what_a_command_is(command, takes, program):
     assert next(iter(sole_program(command)), None) == program
 
 
+def test_a_pipe_does_not_hide_a_kill():
+    assert subprocess.call(shell_words("sh -c 'kill -9 $$' | cat")) == 137
+
+
 def test_a_name_stays_text():
     name = "a b; $(echo c) `d` '\" *"
     assert subprocess.check_output([*shell_words("printf %s"), name], text=True) == name
