@@ -26,10 +26,12 @@ def unwrap(text: str, recorder: Recorder) -> str:
     decoder = msgspec.json.Decoder(_Event)
     packages: dict[str, list[str]] = {}
     running = set()
+    events = 0
     lines = text.split("\n")
     for number, line in enumerate(lines, 1):
         try:
             event = decoder.decode(line)
+            events += 1
         except (msgspec.DecodeError, RecursionError):
             if _EVENT_START.match(line) or (number == len(lines) and line.startswith("{")):
                 raise FormatError(f"its JSON is cut short or damaged at line {number}") from None
@@ -39,6 +41,8 @@ def unwrap(text: str, recorder: Recorder) -> str:
             running.discard(event.package)
         elif event.action == "start" or (event.package and event.output.startswith("Benchmark")):
             running.add(event.package)
+    if not events:
+        raise FormatError("its `go test -json` events are not one a line, with nothing before them")
     for package in sorted(running):
         recorder.doubt(f"The log ends while the package {package} is running.", {"pkg": package})
     # The package that was still running goes last, where a plain log would have been cut.

@@ -79,6 +79,7 @@ def test_reads_as_the_clean_file(tmp_path, name, way):
         (SAMPLES["go.jsonl"][:200].encode(), "cut short or damaged at line 3"),
         (SAMPLES["go.jsonl"].replace('ns/op\\n"}', "").encode(), "cut short or damaged at line 5"),
         (b'{"results": [{"command": "a"}]}', "neither times nor a mean"),
+        (b'[\n  {\n    "Action": "output",\n    "Output": "PASS"\n  }\n]', "not one a line"),
         (zipped(SAMPLES["go.txt"]), "only gzip is unpacked"),
         (SAMPLES["pyperf.json"].replace("1.0", "9.0").encode(), "version"),
         (b'{"benchmarks": ' + b"[" * 200_000, "nested"),
