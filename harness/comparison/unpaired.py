@@ -47,7 +47,7 @@ def _metric_rows(cases: list[Case], all_series: list[Series], noisy_rows: int) -
     sizes = [[len(series.values[side]) for series in all_series] for side in (0, -1)]
     exact = np.array([series.exact for series in all_series])
     ratio = ratios(base[:, 0], head[:, 0])
-    sampled = (np.minimum(*sizes) > 1) & ~exact
+    sampled = (np.min(sizes, axis=0) > 1) & ~exact
     shifts, has_spread, p_values = _shifts(all_series, base, head, sampled, noisy_rows)
     shifts.low[exact] = shifts.high[exact] = ratio[exact]
     shifts.certain[exact] = has_spread[exact] = True

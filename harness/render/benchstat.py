@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from harness.comparison.table_model import Change, Column, Table
+from harness.render.gobench import context_lines
 
 _SUPERSCRIPT = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _PARTS = "%{}s%-{}s%-{}s"
@@ -38,9 +39,7 @@ def render_tables(tables: list[Table]) -> str:
     blocks = []
     shown: dict[str, str] = {}
     for table in tables:
-        changed = [key for key in shown | table.context if shown.get(key) != table.context.get(key)]
-        heading = [f"{key}: {table.context.get(key, '')}".rstrip() for key in changed]
-        blocks.append("\n".join([*heading, *_table_lines(table)]) + "\n")
+        blocks.append("\n".join([*context_lines(shown, table.context), *_table_lines(table)]) + "\n")
         shown = table.context
     return "\n".join(blocks)
 

@@ -17,12 +17,18 @@ def render_gobench(comparison: Comparison) -> str:
         lines += ["", f"side: {label}#{index}" if labels.count(label) > 1 else f"side: {label}"]
         for case in run.cases:
             if results := _result_lines(case, index):
-                # A key holds until it is set again, and an empty value clears it.
-                changed = [key for key in context | case.context if context.get(key) != case.context.get(key)]
-                lines += [f"{key}: {case.context.get(key, '')}".rstrip() for key in changed if key != "side"]
+                if case.context != context:
+                    lines += [
+                        line for line in context_lines(context, case.context) if not line.startswith("side:")
+                    ]
                 lines += results
                 context = case.context
     return "\n".join(lines).lstrip("\n") + "\n"
+
+
+def context_lines(old: dict[str, str], new: dict[str, str]) -> list[str]:
+    """A key holds until it is set again, and an empty value clears it."""
+    return [f"{key}: {new.get(key, '')}".rstrip() for key in old | new if old.get(key) != new.get(key)]
 
 
 def _unit_line(series: Series) -> str:
