@@ -19,7 +19,7 @@ from pathlib import Path
 
 from harness.comparison.model import Comparison
 from harness.comparison.tables import benchstat_tables
-from harness.readers import read_results, run_from_files
+from harness.readers import read_results, run_from_results
 from harness.render.benchstat import render_tables
 from harness.render.gobench import render_gobench
 from harness.runs.model import Run
@@ -83,7 +83,7 @@ def disagreements(benchstat: str, paths: list[Path], scratch: Path) -> list[str]
             [benchstat, *map(str, words)], capture_output=True, text=True, check=True
         ).stdout
 
-    run = run_from_files(paths, None)
+    run = run_from_results(list(map(str, paths)), list(map(read_results, paths)))
     # We compare across a key that differs between the sides; benchstat does when told to ignore it.
     recorded = {key for path in paths for found in read_results(path).benchmarks for key in found.context}
     ignored = ",".join(recorded - {key for case in run.cases for key in case.context})

@@ -4,12 +4,13 @@ import os
 import re
 from pathlib import Path
 
-from harness.benchmarks import capture, shell, tools
+from harness.benchmarks import capture, tools
 from harness.benchmarks.launch import Launch
 from harness.benchmarks.program import Program
 from harness.benchmarks.result_files import ResultFiles
 from harness.environments.environment import Environment
 from harness.settings.config import Command
+from harness.system import shell
 
 _CRITERION_SOURCE = re.compile(rb"criterion-(\d+)\.(\d+)\.\d+/src")
 

@@ -11,6 +11,7 @@ from harness.benchmarks.planning import plan_tasks
 from harness.benchmarks.program import Program
 from harness.benchmarks.survey import Survey, survey
 from harness.benchmarks.tasks import BenchmarkTask
+from harness.environments.accidents import build_failure
 from harness.environments.environment import Environment
 from harness.errors import HarnessError
 from harness.rounds.budget import Budget, OutOfTime
@@ -45,7 +46,7 @@ class Session:
             try:
                 self._programs.append({} if environment.failure else programs_of(environment))
             except children.CommandFailed as error:
-                self._failures[side] = f"{environment.side.label} did not build:\n{error}"
+                self._failures[side] = build_failure(environment.side, error)
         self.budget = Budget(seconds or _FIRST_ROUND_LIMIT)
         self.notes: list[str] = []
 

@@ -1,6 +1,5 @@
 """Paired rounds of a project's own benchmarks."""
 
-import random
 from collections.abc import Sequence
 from contextlib import nullcontext, suppress
 
@@ -11,6 +10,7 @@ from harness.benchmarks.program import Reading, value_of
 from harness.benchmarks.survey import Survey
 from harness.rounds.budget import Budget, OutOfTime
 from harness.rounds.ledger import Ledger, Standing
+from harness.rounds.team import fresh_seed
 from harness.runs.model import TIME, Outcome
 
 _BASE_TRIES, _BASE_TRIES_SHARE = 30, 0.1  # the most runs, and the most of the budget
@@ -26,7 +26,7 @@ class Method(Struct, frozen=True, kw_only=True):
     seconds: float  # for one side
 
     def run(self, names: list[str], budget: Budget, order: Sequence[int] = (0, 1)) -> list[Reading]:
-        seed = random.randrange(10**8, 10**9)
+        seed = fresh_seed()
         readings = [Reading(), Reading()]
         with one_core() if self.pinned else nullcontext():
             for side in order:

@@ -43,7 +43,7 @@ def benchstat_tables(run: Run) -> list[Table]:
             if series.metric not in by_metric:
                 by_metric[series.metric] = ([], [])
             names, all_series = by_metric[series.metric]
-            names.append(case.title if case.title and not case.hash else case.name)
+            names.append(case.tools_name)
             all_series.append(series)
     labels = _short_labels([side.label for side in run.sides])
     return [_table(contexts[key], *group, labels) for key in groups for group in groups[key].values()]

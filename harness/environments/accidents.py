@@ -6,6 +6,9 @@ A revision that does not build is a finding: it fails a pull request, and histor
 import re
 
 from harness.errors import HarnessError
+from harness.runs.model import Side
+from harness.system.children import CommandFailed
+from harness.system.redaction import without_environment
 
 # What the shell, uv, Cargo, Go, the C compilers and curl print, and the remedy.
 _SIGNS = {
@@ -21,7 +24,11 @@ _SIGNS = {
 }
 
 
-def refuse_accident(label: str, log: str) -> None:
+def build_failure(side: Side, error: CommandFailed) -> str:
+    """The log of a build that the side is to blame for. Any other is an error."""
+    log = without_environment(str(error))
     for signs, remedy in _SIGNS.items():
-        if re.search(signs, log, re.IGNORECASE):
-            raise HarnessError(f"{label} could not be built here:\n{log}\n{remedy}")
+        # A named engine is never blamed, and must not stop the rest of a leaderboard.
+        if side.kind != "engine" and re.search(signs, log, re.IGNORECASE):
+            raise HarnessError(f"{side.label} could not be built here:\n{log}\n{remedy}")
+    return f"{side.label} did not build:\n{log}"

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct, structs
 
 from harness.environments import cargo, dependencies, pyprojects, wheels
-from harness.environments.accidents import refuse_accident
+from harness.environments.accidents import build_failure
 from harness.environments.environment import Environment
 from harness.environments.toolchain import compilers, find_interpreter, uv
 from harness.errors import HarnessError
@@ -16,7 +16,7 @@ from harness.sides import snapshot
 from harness.sides.plans import Plan
 from harness.system import cache, children
 from harness.system.progress import say
-from harness.system.redaction import without_environment
+from harness.system.shell import shell_words
 
 # Raise this when the same plan starts to give another environment.
 _LAYOUT = 1
@@ -52,11 +52,7 @@ def build_environment(plan: Plan, python_request: str = "") -> Environment:
     try:
         folder = cache.entry("environments", key, fill)
     except children.CommandFailed as error:
-        log = without_environment(str(error))
-        # A named engine is never blamed, and must not stop the rest of a leaderboard.
-        if plan.side.kind != "engine":
-            refuse_accident(plan.side.label, log)
-        return structs.replace(environment, failure=f"{plan.side.label} did not build:\n{log}")
+        return structs.replace(environment, failure=build_failure(plan.side, error))
     facts = msgspec.json.decode((folder / _FACTS).read_bytes(), type=_Facts)
     side.packages = facts.packages
     return structs.replace(environment, import_paths=facts.import_paths)
@@ -104,7 +100,7 @@ def _build(environment: Environment, workshop: Path) -> _Facts:
     if recipe.build:
         with cargo.carried(tree, workshop / "cargo", output=True):
             children.run(
-                ["sh", "-c", recipe.build],
+                shell_words(recipe.build),
                 cwd=environment.directory,
                 env=environment.variables(),
                 timeout=wheels.BUILD_TIMEOUT,

@@ -14,7 +14,7 @@ from harness.sides.words import Recorded
 def compare_recorded(sides: Sequence[Recorded], request: Request) -> Run:
     gc.disable()  # large files make millions of objects and no cycles: collecting would double the time
     thresholds = request.thresholds()
-    run = run_from_results([side.label for side in sides], list(map(_results, sides)), None)
+    run = run_from_results([side.label for side in sides], list(map(_results, sides)))
     if request.filters:
         kept = filtered([case.name for case in run.cases], request.filters)
         run.cases = [case for case in run.cases if case.name in kept]

@@ -1,32 +1,24 @@
 """Joins separately recorded results into one unpaired run."""
 
 from collections import Counter
-from pathlib import Path
 
 from harness.readers.failures import mark_failures
-from harness.readers.formats import read_results
 from harness.readers.matching import identifying_keys, match, shared_context
 from harness.readers.model import Benchmark, Results
 from harness.runs.machine import now
-from harness.runs.model import MEMORY_UNITS, Case, Outcome, Run, Series, Side
+from harness.runs.model import MEMORY_UNITS, THRESHOLD, WIDE_THRESHOLD, Case, Outcome, Run, Series, Side
 
 DRIFT_NOTE = "The sides were recorded separately, so a change cannot be told from drift of the machine."
 
-_TIME_THRESHOLD = 0.02
-_MEMORY_THRESHOLD = 0.10
 _OK, _ABSENT = Outcome(), Outcome("absent")
 
 
-def run_from_files(paths: list[Path], threshold: float | None) -> Run:
-    return run_from_results([str(path) for path in paths], [read_results(path) for path in paths], threshold)
-
-
-def run_from_results(labels: list[str], results: list[Results], threshold: float | None) -> Run:
-    """The first side is the base. `threshold` replaces every metric's default."""
+def run_from_results(labels: list[str], results: list[Results]) -> Run:
+    """The first side is the base."""
     keys = identifying_keys(results)
     pooled: set[str] = set()
     differing: dict[str, tuple[str, str]] = {}
-    cases = [_case(found, threshold, differing) for found in match(results, keys, pooled).values()]
+    cases = [_case(found, differing) for found in match(results, keys, pooled).values()]
     mark_failures(cases, results, keys)
     notes = [DRIFT_NOTE, *_context_notes(pooled, differing), *_mismatch_notes(cases, results)]
     notes += [f"{label}: {note}" for label, side in zip(labels, results, strict=True) for note in side.notes]
@@ -43,9 +35,7 @@ def run_from_results(labels: list[str], results: list[Results], threshold: float
     )
 
 
-def _case(
-    found: list[Benchmark | None], threshold: float | None, differing: dict[str, tuple[str, str]]
-) -> Case:
+def _case(found: list[Benchmark | None], differing: dict[str, tuple[str, str]]) -> Case:
     first = next(filter(None, found))
     context = first.context
     series: dict[str, Series] = {}
@@ -64,7 +54,7 @@ def _case(
                     metric=name,
                     unit=metric.unit,
                     values=[[] for _ in found],
-                    threshold=threshold or (_MEMORY_THRESHOLD if name in MEMORY_UNITS else _TIME_THRESHOLD),
+                    threshold=WIDE_THRESHOLD if name in MEMORY_UNITS else THRESHOLD,
                     better=metric.better,
                 )
             joined.values[index] = metric.samples

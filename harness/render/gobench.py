@@ -37,7 +37,7 @@ def _unit_line(series: Series) -> str:
 
 
 def _result_lines(case: Case, side: int) -> list[str]:
-    name = "Benchmark" + _word(case.title if case.title and not case.hash else case.name)
+    name = "Benchmark" + _word(case.tools_name)
     if case.outcomes[side].state == "failed":
         return [f"--- FAIL: {name}"]
     columns = []

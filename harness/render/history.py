@@ -12,6 +12,7 @@ from harness.render import numbers, wording
 from harness.render.csv import as_csv, text_cell
 from harness.render.json import as_json
 from harness.render.terminal import aligned
+from harness.runs.model import THRESHOLD
 
 SCHEMA = 1
 _LISTED = 40
@@ -93,7 +94,7 @@ def _sparkline(trend: Trend) -> str:
     levels = levels[:: -max(1, -(-len(levels) // _SPARK_WIDTH))][::-1]
     low = min(levels, default=1.0)
     # Noise must look flat, so the full height is never less than a few thresholds.
-    height = max(max(levels, default=1.0) - low, 4 * (trend.threshold or 0.02) * low)
+    height = max(max(levels, default=1.0) - low, 4 * (trend.threshold or THRESHOLD) * low)
     return "".join(_SPARKS[round((level - low) / height * (len(_SPARKS) - 1))] for level in levels)
 
 

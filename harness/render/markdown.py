@@ -74,7 +74,7 @@ def _document(comparison: Comparison, pieces: list[_Piece], kept: int) -> str:
             parts.append(_folded(f"{name} ({len(lines)})", _TABLE_HEAD + "\n".join(lines)))
     if kept < len(pieces):
         shown = sum(len(section(name)) for name in _TABLES)
-        parts.append(f"Cut to fit: {shown} of {len(comparison.rows)} rows. The HTML report has everything.")
+        parts.append(f"Cut to fit: {shown} of {len(comparison.rows)} rows. The HTML report has more.")
     return "\n\n".join(parts) + "\n"
 
 

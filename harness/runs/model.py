@@ -23,6 +23,9 @@ MEMORY_METRICS = tuple(MEMORY_UNITS)
 PER_OPERATION = (BYTES_ALLOCATED, ALLOCATIONS)  # the other two are of a whole pass
 ALL_METRICS = (*TIMING_METRICS, *MEMORY_METRICS)
 
+THRESHOLD = 0.02
+WIDE_THRESHOLD = 0.10  # for memory, and for wall time on all cores
+
 State = Literal["ok", "failed", "unsupported", "absent", "unreached"]
 Direction = Literal["lower", "higher"]
 Amount = Annotated[float, Meta(ge=0, le=1e18)]  # checked when it is read; never NaN
@@ -67,7 +70,7 @@ class Series(Struct, kw_only=True):
     summaries: list[Summary | None] = []  # empty, or one a side
     better: Direction = "lower"
     exact: bool = False  # Go's `assume=exact`
-    threshold: Amount = 0.02
+    threshold: Amount = THRESHOLD
     problem: str = ""  # why there are no values, if it was not the budget
 
 
@@ -113,6 +116,11 @@ class Case(Struct, kw_only=True):
     stretches: list[Stretch] = []
     tokens: Amount = 0.0  # per operation, as the reference engine counts them
     checks: list[Check] = []  # in a leaderboard, one a side
+
+    @property
+    def tools_name(self) -> str:
+        """As another tool's table shows it. Cases of ours that differ in their hash must stay apart."""
+        return self.title if self.title and not self.hash else self.name
 
 
 class Shard(Struct, frozen=True):

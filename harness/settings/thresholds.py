@@ -2,12 +2,9 @@
 
 from msgspec import Struct
 
-from harness.runs.model import MEMORY_UNITS, TIME
+from harness.runs.model import MEMORY_UNITS, THRESHOLD, TIME, WIDE_THRESHOLD
 from harness.runs.names import matches
 from harness.settings.quantities import percentage
-
-DEFAULT = 0.02
-WIDE = 0.10  # for memory, and for wall time on all cores
 
 
 class Thresholds(Struct, frozen=True):
@@ -16,7 +13,7 @@ class Thresholds(Struct, frozen=True):
 
     def of(self, case: str, metric: str, threaded: bool = False) -> float:
         """A key is a glob of cases, or `GLOB:METRIC`, which sets that one metric exactly. The last wins."""
-        chosen = self.general or DEFAULT
+        chosen = self.general or THRESHOLD
         exact = None
         for key, text in self.by_case.items():
             glob, _, named = key.rpartition(":")
@@ -25,4 +22,4 @@ class Thresholds(Struct, frozen=True):
             elif matches(case, [key]):
                 chosen = percentage(text)
         wide = metric in MEMORY_UNITS or (threaded and metric == TIME)
-        return exact or (max(chosen, WIDE) if wide else chosen)
+        return exact or (max(chosen, WIDE_THRESHOLD) if wide else chosen)

@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from harness.benchmarks.shell import shell_words, sole_program, takes_arguments
+from harness.system.shell import shell_words, sole_program, takes_arguments
 
 
 @pytest.mark.parametrize(

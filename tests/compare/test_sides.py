@@ -220,3 +220,12 @@ def test_a_shallow_clone_says_how_to_deepen_it(repo, harness, tmp_path):
     result = harness("compare", "HEAD~1", "HEAD", cwd=tmp_path / "shallow")
     assert result.status == 2
     assert "git fetch --unshallow" in result.err
+
+
+def test_a_pipe_does_not_hide_a_failed_build(repo, harness):
+    config = f'{CONFIG}build = "python -m py_compile other.py | tee log"\n'
+    repo.write({"other.py": ""})
+    repo.commit_engine(config=config)
+    repo.commit({"other.py": "("})
+    result = harness("compare", "HEAD~1", "HEAD", *QUICK)
+    assert (result.status, "did not build" in result.json["cases"][0]["detail"]) == (1, True)

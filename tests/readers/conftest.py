@@ -11,7 +11,10 @@ def compare():
     def judged(*texts, threshold=None):
         labels = [f"side{index}" for index in range(len(texts))]
         results = [read_text(text, label) for text, label in zip(texts, labels, strict=True)]
-        return judge(run_from_results(labels, results, threshold))
+        run = run_from_results(labels, results)
+        for series in (series for case in run.cases for series in case.series):
+            series.threshold = threshold or series.threshold
+        return judge(run)
 
     return judged
 

@@ -14,10 +14,10 @@ import msgspec
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from result_files import compare_files
 
-from harness.comparison.judge import judge
 from harness.errors import HarnessError
-from harness.readers import limits, read_results, read_text, run_from_files
+from harness.readers import limits, read_results, read_text
 from harness.render.benchstat import render_tables
 from harness.render.gobench import render_gobench
 
@@ -207,4 +207,4 @@ def test_a_damaged_criterion_folder_is_compared_or_refused(tmp_path, name, data)
     for file, content in (CRITERION_FILES | {name: "".join(pieces)}).items():
         (tmp_path / file).write_text(content, "utf-8")
     with contextlib.suppress(HarnessError):
-        render_tables(judge(run_from_files([tmp_path] * 2, None)).tables).encode()
+        render_tables(compare_files(*[tmp_path] * 2).tables).encode()

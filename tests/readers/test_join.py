@@ -3,7 +3,7 @@
 import pytest
 
 from harness.comparison.judge import judge
-from harness.readers import read_text, results_from_run, run_from_results
+from harness.readers import results_from_run, run_from_results
 from harness.readers.join import DRIFT_NOTE
 from harness.runs.model import Case, Outcome, Run, Series, Side
 
@@ -47,11 +47,11 @@ def test_sides_with_nothing_in_common_say_why(compare, go_lines):
     assert "-cpu" in comparison.notes[1]
 
 
-def test_default_thresholds_and_one_given():
-    results = [read_text("BenchmarkA 1 5 ns/op 8 B/op 1 allocs/op\n", "log")] * 2
-    for given, expected in [(None, [0.02, 0.1, 0.1]), (0.05, [0.05] * 3)]:
-        [case] = run_from_results(["old", "new"], results, given).cases
-        assert [series.threshold for series in case.series] == expected
+def test_default_thresholds_and_one_given(harness, tmp_path):
+    (tmp_path / "log").write_text("BenchmarkA 1 5 ns/op 8 B/op 1 allocs/op\n")
+    for given, expected in [([], [0.02, 0.1, 0.1]), (["--threshold", "5%"], [0.05, 0.1, 0.1])]:
+        rows = harness("compare", "log", "log", *given, "--format", "json", cwd=tmp_path).json["cases"]
+        assert sorted(row["threshold"] for row in rows) == expected
 
 
 def stored(digest, outcome="ok", engine="pieces"):
@@ -63,12 +63,10 @@ def stored(digest, outcome="ok", engine="pieces"):
 
 
 def test_a_side_of_a_stored_run_can_be_a_side():
-    [case] = run_from_results(
-        ["a", "b"], [results_from_run(stored("x"), side) for side in (0, -1)], None
-    ).cases
+    [case] = run_from_results(["a", "b"], [results_from_run(stored("x"), side) for side in (0, -1)]).cases
     assert (case.name, case.hash, case.series[0].values) == ("gpt2/encode", "x", [[1, 1], [2, 3]])
     [case] = run_from_results(
-        ["a", "b"], [results_from_run(stored("x", state)) for state in ("ok", "failed")], None
+        ["a", "b"], [results_from_run(stored("x", state)) for state in ("ok", "failed")]
     ).cases
     assert case.outcomes == [Outcome(), Outcome("failed", "log")]
 
@@ -83,11 +81,11 @@ def test_a_side_of_a_stored_run_can_be_a_side():
 )
 def test_a_stored_case_that_did_not_run_was_not_removed(state, engine, verdict):
     sides = [results_from_run(run) for run in (stored("x"), stored("x", state, engine))]
-    assert verdicts(judge(run_from_results(["a", "b"], sides, None))) == {"gpt2/encode": verdict}
+    assert verdicts(judge(run_from_results(["a", "b"], sides))) == {"gpt2/encode": verdict}
 
 
 def test_cases_with_different_hashes_are_never_compared():
-    run = run_from_results(["a", "b"], [results_from_run(stored(digest)) for digest in "xy"], None)
+    run = run_from_results(["a", "b"], [results_from_run(stored(digest)) for digest in "xy"])
     assert {case.name: [outcome.state for outcome in case.outcomes] for case in run.cases} == {
         "gpt2/encode [x]": ["ok", "absent"],
         "gpt2/encode [y]": ["absent", "ok"],

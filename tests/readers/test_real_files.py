@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 from pytest import approx
+from result_files import compare_files
 
-from harness.comparison.judge import judge
 from harness.errors import HarnessError
-from harness.readers import read_results, run_from_files
+from harness.readers import read_results
 from harness.render.benchstat import render_tables
 
 FORMATS = Path(__file__).parents[3] / "shared/formats"
@@ -42,7 +42,7 @@ def test_every_file_is_read_and_equals_itself(path):
         with pytest.raises(HarnessError, match=REFUSED[path.name]):
             read_results(path)
         return
-    rows = judge(run_from_files([path, path], None)).rows
+    rows = compare_files(path, path).rows
     assert rows
     assert all(row.ratio == 1 or row.verdict == "broken" for row in rows)
     assert not any(row.suspect or row.verdict in ("regressed", "improved") for row in rows)
@@ -54,13 +54,13 @@ def test_every_file_is_read_and_equals_itself(path):
 
 def test_criterion_samples_have_the_median_that_criterion_found():
     for estimates in FORMATS.glob("criterion/trees/**/new/estimates.json"):
-        [row] = judge(run_from_files([estimates.parent] * 2, None)).rows
+        [row] = compare_files(*[estimates.parent] * 2).rows
         assert row.base == approx(json.loads(estimates.read_text())["median"]["point_estimate"] * 1e-9)
 
 
 def test_a_real_regression():
     paths = [next(FORMATS.glob(f"gobench/tokenizers/{commit}*")) for commit in ("3188ded2", "38a9a14c")]
-    comparison = judge(run_from_files(paths, None))
+    comparison = compare_files(*paths)
     changes = re.findall(r"[+-][\d.]+%|~", render_tables(comparison.tables[:1]))
     assert changes == ["+9.39%", "~", "+166.66%", "+238.78%", "+83.86%"]
     assert [table.unit for table in comparison.tables] == ["sec/op", "B/op", "allocs/op"]
@@ -70,5 +70,5 @@ def test_a_real_regression():
 
 def test_benchstats_own_expected_output():
     folder = FORMATS / "gobench/benchstat"
-    ours = render_tables(judge(run_from_files([folder / "crc-old.txt", folder / "crc-new.txt"], None)).tables)
+    ours = render_tables(compare_files(folder / "crc-old.txt", folder / "crc-new.txt").tables)
     assert ours.split() == (folder / "crcIgnore.stdout").read_text("utf-8").split()

@@ -155,3 +155,10 @@ def test_extreme_figures_and_unprintable_names_render(show):
     assert page.locator(".forest .change").all_inner_texts() == ["from 0", "-100.0%", "+0.0%"]
     assert "gone\\x00\\ud800\\u202e" in page.locator(".forest .label").all_inner_texts()
     assert names(page, "#memory") == ["leak"]  # the table with the regression comes up first
+
+
+def test_a_huge_table_keeps_its_worst_rows_and_says_so():
+    page = render_html(comparison([row("slow", 1.5, "regressed"), *(row(f"c{n}") for n in range(6000))]))
+    assert page.count('<tr class="regressed">') == 1
+    assert page.count('<tr class="unchanged">') == 4999
+    assert "the worst 5,000 rows" in page

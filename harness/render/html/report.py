@@ -15,6 +15,7 @@ from harness.runs.model import MEMORY_UNITS, OUTPUT, TIME, TIMING_METRICS, Case
 
 # Cases come worst first. Past this many, plots would cost more time and bytes than they are worth.
 _PLOTTED_CASES = 120
+_MOST_ROWS = 5000  # in one table: a browser is slow to sort more
 _QUOTED_STRETCHES = 3
 
 
@@ -45,6 +46,7 @@ def render_html(comparison: Comparison, **more: object) -> str:
         fault_numbers={(row.name, row.metric): n for n, group in enumerate(faults, 1) for row in group},
         forest=forest(rows),
         tables=_tables(rows),
+        most_rows=_MOST_ROWS,
         cases=cases,
         differences=_differences,
     )
