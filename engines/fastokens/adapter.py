@@ -38,6 +38,12 @@ def convert(path: str, folder: str) -> str:
     """Nothing is converted. The check is here so that it is not timed."""
     if tokenizer_json.model_type(tokenizer_json.read(path)) != "BPE":
         raise NotImplementedError("It reads only BPE models.")
+    try:
+        load(path)
+    except ValueError as error:
+        if "unsupported" in str(error):
+            raise NotImplementedError(str(error)) from None
+        raise
     return str(shutil.copy(path, folder))
 
 

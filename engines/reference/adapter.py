@@ -38,4 +38,7 @@ class Engine:
 
 
 def load(path: str) -> Engine:
-    return Engine(reference_tokenizer.load(path))
+    try:
+        return Engine(reference_tokenizer.load(path))
+    except NotImplementedError as error:
+        raise NotImplementedError(f"It does not support {error}.") from None

@@ -41,6 +41,9 @@ class Model:
 
     def write_ranks(self, folder: str) -> None:
         """tiktoken's format: a token's id is also the rank of the merge that makes it."""
+        made = [self.vocab.get(merge.replace(" ", ""), -1) for merge in self.merges]
+        if made != sorted(made):
+            raise NotImplementedError("It needs a model whose ids are in the order of its merges.")
         ordinary = sorted((id_, token) for token, id_ in self.vocab.items() if token not in self.special)
         lines = [b"%b %d\n" % (base64.b64encode(token_bytes(token)), id_) for id_, token in ordinary]
         Path(folder, RANKS).write_bytes(b"".join(lines))

@@ -20,6 +20,7 @@ def plan_tasks(survey: Survey, ledgers: dict[str, Ledger], budget: Budget) -> li
     def assign(method: Method, names: list[str]) -> BenchmarkTask:
         group = {name: left.pop(name) for name in names}
         tasks.append(task := BenchmarkTask(method, group, budget))
+        task.blame(*survey.flukes(names))
         timed = {n: g for n, g in group.items() if any(s.metric == ALL_CORES for s in g.case.series)}
         if timed and method.pinned:
             tasks.append(BenchmarkTask(structs.replace(method, pinned=False), timed, budget))
@@ -40,7 +41,7 @@ def plan_tasks(survey: Survey, ledgers: dict[str, Ledger], budget: Budget) -> li
             trials = method.run(names, budget)
         if not failing(trials):
             seconds = sum(trial.seconds for trial in trials) / 2
-            assign(structs.replace(method, seconds=seconds), names).blame(names, first)
+            assign(structs.replace(method, seconds=seconds), names).blame_readings(names, first)
 
     for names in _groups(survey, list(left), budget):
         attempt(names, selects=True)

@@ -34,6 +34,7 @@ _GOOGLE_BENCHMARK = re.compile(r'^Benchmark +Time +CPU +Iterations|^Run on \(\d+
 class Reading(Struct):
     found: dict[str, dict[str, Metric]] = {}  # by benchmark, then by metric
     failed: dict[str, str] = {}  # the benchmarks that the tool itself blamed
+    flukes: dict[str, str] = {}  # those of them that then passed alone
     failure: str = ""  # the log, if anything went wrong
     log: str = ""
     seconds: float = 0.0

@@ -30,6 +30,13 @@ class Survey(Struct, eq=False):
 
         return list(map(outcome, self.readings))
 
+    def flukes(self, names: list[str]) -> list[dict[str, Outcome]]:
+        """Each side's failures that did not recur. They are judged as those of later rounds are."""
+        return [
+            {name: Outcome("failed", side.flukes[name]) for name in names if name in side.flukes}
+            for side in self.readings
+        ]
+
     def one_sided_metrics(self) -> set[str]:
         base, head = self.readings[0].found, self.readings[-1].found
         return {
@@ -56,7 +63,15 @@ def survey(label: str, programs: Sequence[Program | None], budget: Budget) -> Su
     known = list(dict.fromkeys(name for side in readings for name in side.found))
     for program, side in zip(programs, readings, strict=True):
         if program and side.failure:
-            side.failed = _culprits(program, side, known, readings, budget)
+            named, side.failed = side.failed, _culprits(program, side, known, readings, budget)
+            side.flukes = {
+                name: log
+                for name, log in named.items()
+                if name not in side.failed and all(name in other.found for other in readings)
+            }
+            if side.flukes and not side.failed:
+                side.failure = ""
+                continue
             if side is base and not side.failed:
                 side.failure = program.run(None, budget, side.seconds).failure  # it may have been an accident
             if side.failure and not side.failed:

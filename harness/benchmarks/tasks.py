@@ -13,7 +13,8 @@ from harness.rounds.ledger import Ledger, Standing
 from harness.rounds.team import fresh_seed
 from harness.runs.model import TIME, Outcome
 
-_BASE_TRIES, _BASE_TRIES_SHARE = 30, 0.1  # the most runs, and the most of the budget
+# The most runs, seconds and share of the budget. One failure in 30 shows in 100 runs, 97 times in 100.
+_BASE_TRIES, _BASE_TRIES_SECONDS, _BASE_TRIES_SHARE = 100, 30.0, 0.1
 _NO_RESULT = "It gave a result in the first run, and none in a later one."
 
 
@@ -76,7 +77,7 @@ class BenchmarkTask:
         if not names:
             return
         readings = self._method.run(names, self.budget, order=(number % 2, 1 - number % 2))
-        self.blame(names, readings)
+        self.blame_readings(names, readings)
         for name in names:
             sides = [reading.found.get(name, {}) for reading in readings]
             values = {
@@ -90,8 +91,10 @@ class BenchmarkTask:
         failed = Outcome("failed", reading.failure or f"{_NO_RESULT}\n{reading.log}")
         return dict.fromkeys(self._method.culprits(names, side, reading), failed)
 
-    def blame(self, names: list[str], readings: Sequence[Reading]) -> None:
-        base, head = (self._failures(names, side, readings[side]) for side in range(2))
+    def blame_readings(self, names: list[str], readings: Sequence[Reading]) -> None:
+        self.blame(*(self._failures(names, side, readings[side]) for side in range(2)))
+
+    def blame(self, base: dict[str, Outcome], head: dict[str, Outcome]) -> None:
         # Base's failure excuses head from the comparison, so it must be more than one accident.
         repeated = base.keys() & self._base_failures.keys()
         self._base_failures |= base
@@ -102,7 +105,7 @@ class BenchmarkTask:
 
     def _try_base(self, names: list[str]) -> None:
         """A benchmark that fails now and then, as one with random input may, is often not head's fault."""
-        seconds = _BASE_TRIES_SHARE * self.budget.seconds
+        seconds = min(_BASE_TRIES_SECONDS, _BASE_TRIES_SHARE * self.budget.seconds)
         with suppress(OutOfTime):
             for _ in range(min(_BASE_TRIES, int(seconds / self._method.seconds))):
                 if names := [name for name in names if name not in self._base_failures]:

@@ -1,5 +1,6 @@
 """`harness compare`."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from harness.cli import options, output
 
 @click.command("compare")
 @click.argument("base")
-@click.argument("head", nargs=-1, required=True)
+@click.argument("head", nargs=-1, metavar="HEAD...")
 @options.measurement
 @click.option("--shard", metavar="I/N", help="Measure only this part; `harness report` merges the parts.")
 @options.accept
@@ -43,6 +44,9 @@ def command(
     from harness.runs import store
     from harness.system.progress import say
 
+    if not head:
+        example = " ".join(re.split(r"\.{2,3}", base)) if re.search(r"\w\.{2,3}\w", base) else f"{base} ."
+        raise click.UsageError(f"Give two sides, as in `harness compare {example}`.")
     request = options.make_request(**measurement)
     output.check_page(html)
     if out is not None:

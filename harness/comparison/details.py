@@ -7,6 +7,7 @@ from harness.comparison.model import CaseDetail, StretchChange
 from harness.runs.model import Case, Run
 
 _WORST_SHOWN = 3
+_BISECTABLE = (("revision", "revision"), ("revision", "worktree"), ("package", "package"))
 
 
 def case_detail(case: Case, run: Run, verdicts: set[str]) -> CaseDetail:
@@ -34,9 +35,9 @@ def _commands(case: Case, run: Run, verdicts: set[str]) -> dict[str, str]:
     names = [side.commit[:12] if side.kind == "revision" else side.label for side in sides]
     arguments = shlex.join([*names, "--filter", glob.escape(case.name), *run.options])
     commands = {"reproduce": f"harness compare {arguments}"}
-    if "regressed" in verdicts and case.hash:
+    if "regressed" in verdicts and case.hash and all(side.python for side in sides):
         commands["explain"] = f"harness explain {arguments}"
-    ordered = {side.kind for side in sides} in ({"revision"}, {"package"})
+    ordered = (sides[0].kind, sides[1].kind) in _BISECTABLE
     if verdicts & {"regressed", "output-changed"} and ordered and sides[0].engine == sides[1].engine:
         commands["bisect"] = f"harness bisect {arguments}"
     return commands

@@ -36,6 +36,8 @@ def conclude(rows: list[Row]) -> tuple[Verdict, int, str]:
         "improved": [row for row in rows if row.verdict == "improved"],
         "stayed inconclusive": [row for row in rows if row.verdict == "inconclusive"],
         "failed on both sides": [row for row in rows if row.verdict == "broken"],
+        "ran on one side only": [row for row in rows if row.verdict in ("added", "removed")],
+        "could not be run": [row for row in rows if row.verdict == "unsupported"],
     }
     opening = f"Nothing {'else ' if findings['changed as accepted'] else ''}regressed in {total}"
     rest = _listed(findings)

@@ -41,6 +41,7 @@ class Row(Struct, kw_only=True):
     throughput_unit: str = ""  # "byte" or "token"
     could_hide: float | None = None  # inconclusive: the largest worsening (or else gain) not ruled out
     suspect: bool = False
+    negligible: bool = False  # unchanged although the ratio is large, because the amounts are small
     unreached: bool = False  # inconclusive because the budget ended before the case ran
     accepted: bool = False  # blocking, but intended
     p_value: float | None = None

@@ -65,6 +65,7 @@ def paired_row(case: Case, series: Series, rows: int) -> Row:
         abs(row.head - row.base) < smallest and len(base) >= COUNTING.min_rounds
     ):
         row.verdict, row.suspect, row.could_hide = "unchanged", False, None
+        row.negligible = abs(row.head - row.base) > series.threshold * row.base
     if case.work and series.metric in model.TIMING_METRICS and row.base and row.head:
         row.throughput, row.throughput_unit = (case.work / row.base, case.work / row.head), case.work_unit
     return row

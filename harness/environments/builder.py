@@ -39,7 +39,8 @@ def build_environment(plan: Plan, python_request: str = "") -> Environment:
     key = cache.key_of(
         _LAYOUT, snapshot.identities(plan.files), plan.prefix, built_by, toolchain, _data(plan)
     )
-    side = structs.replace(plan.side, python=python.version)
+    own_worker = isinstance(recipe, Recipe) and recipe.worker
+    side = structs.replace(plan.side, python="" if own_worker else python.version)
     environment = Environment(plan=plan, side=side, folder=cache.root() / "environments" / key, python=python)
 
     def fill(folder: Path) -> None:
@@ -117,6 +118,11 @@ def _install(environment: Environment, workshop: Path, facts: _Facts) -> None:
     installed = environment.path(recipe.install or ".")
     if isinstance(recipe, Recipe) and recipe.package:
         requirements.append(f"{recipe.package}=={recipe.version}" if recipe.version else recipe.package)
+        if dependencies.lacks_wheel(environment.venv, requirements[-1]):
+            say(
+                f"{requirements[-1]} has no wheel for Python {environment.python.version}, and is compiled, "
+                "which can take many minutes. An older --python may have one."
+            )
     elif recipe.install or (recipe.install is None and isinstance(recipe, Recipe) and recipe.adapter):
         if pyprojects.is_package(installed):
             folders.append(installed)

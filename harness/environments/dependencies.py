@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from harness.environments.toolchain import uv
+from harness.system.children import CommandFailed
 
 _LOCK_FILES = ("uv.lock", "poetry.lock", "pdm.lock", "pylock.toml")
 _PIN = re.compile(r"^([\w.-]+)==(\S+)", re.MULTILINE)
@@ -20,6 +21,14 @@ def locked_versions(folder: Path, tree: Path) -> dict[str, str]:
                 packages = lock.get("package") or lock.get("packages", ())
                 return {package["name"]: package["version"] for package in packages if "version" in package}
     return {}
+
+
+def lacks_wheel(venv: Path, requirement: str) -> bool:
+    try:
+        uv("pip", "install", "--python", venv, "--dry-run", "--no-deps", "--only-binary=:all:", requirement)
+    except CommandFailed as error:
+        return "wheel" in str(error)
+    return False
 
 
 def install(venv: Path, requirements: list[str], locked: dict[str, str], workshop: Path) -> dict[str, str]:

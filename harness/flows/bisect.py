@@ -89,7 +89,7 @@ def _along(line: Sequence[Stop], prober: Prober, request: Request, metric: str |
     if bisection.outcome == "found":
         bisection = _within_merge(before, after, bisection, prober, request) or bisection
     bisection.notes += [
-        f"Also {describe_row(row)}. Follow it with --filter and --metric." for row in flagged[1:4]
+        f"Also {describe_row(row)}. To follow that, give its --metric and case." for row in flagged[1:4]
     ]
     return bisection
 

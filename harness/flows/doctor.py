@@ -13,6 +13,7 @@ from harness.flows.request import Request
 from harness.sides.engines import find_engine
 from harness.sides.plans import make_plans
 from harness.sides.words import NamedEngine, Worktree
+from harness.system.progress import say
 
 _DEFAULT_CASES = ("gpt2/encode", "gpt2/encode-batch")
 
@@ -20,6 +21,8 @@ _DEFAULT_CASES = ("gpt2/encode", "gpt2/encode-batch")
 def diagnose(request: Request) -> Diagnosis:
     load = os.getloadavg()[0]
     project = request.project
+    if project.config.command:
+        say("`doctor` measures the suites' cases on `tokenizers`, and not this project's own benchmarks.")
     own = project.config.engine and project.repository
     side = Worktree() if own else NamedEngine("tokenizers", find_engine("tokenizers", project))
     environment = build_side(make_plans([side], project)[0], request)

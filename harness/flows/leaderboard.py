@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import structs
 
 from harness.bundle import ENGINES
-from harness.flows.measured import build_side, corpus_notes, starting_budget
+from harness.flows.measured import build_side, starting_budget
 from harness.flows.request import Request
 from harness.leaderboard.entrants import ALL, build_entrant, plan_entrants
 from harness.leaderboard.measure import measure_engines
@@ -17,6 +17,7 @@ from harness.sides.engines import read_engine
 from harness.sides.plans import make_plans
 from harness.sides.words import NamedEngine
 from harness.system import cache
+from harness.workloads.inputs import input_notes
 
 # Few enough for every bundled engine to get its rounds in the default budget, and something for each.
 DEFAULT_CASES = (
@@ -55,7 +56,7 @@ def run_engines(words: Sequence[str], request: Request) -> Run:
         options=request.options(),
     )
     run.cases, notes = measure_engines(entrants, reference, workloads, request.thresholds(), budget)
-    run.notes = corpus_notes(workloads) + notes
+    run.notes = input_notes(workloads) + notes
     run.seconds = round(budget.spent(), 2)
     cache.trim()
     return run

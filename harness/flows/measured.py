@@ -22,7 +22,7 @@ from harness.sides.plans import Plan, make_plans
 from harness.sides.snapshot import identities
 from harness.sides.words import Buildable
 from harness.system import cache
-from harness.workloads.inputs import WHOLE_CORPUS_BYTES, Workload
+from harness.workloads.inputs import input_notes
 
 Part = tuple[int, int]  # a shard's number, and how many there are
 
@@ -88,7 +88,7 @@ def measure(
         notes=dependency_notes(*environments),
         planned_rows=sum(len(metrics_of(workload, metrics)) for workload in workloads),
     )
-    run.notes += corpus_notes(workloads)
+    run.notes += input_notes(workloads)
     if not pinnable_cores():
         run.notes.append("This system cannot pin a core, so the intervals are wider.")
     if part:
@@ -121,12 +121,6 @@ def measure(
 def starting_budget(request: Request, reading: float = 0.0) -> Budget:
     """Start-up and reading the user's text are part of the budget, and builds and downloads are not."""
     return Budget(request.seconds(), spent=reading + min(time.process_time(), 0.5))
-
-
-def corpus_notes(workloads: Sequence[Workload]) -> list[str]:
-    size = max(workload.sampled_from for workload in workloads)
-    sampled = f"{WHOLE_CORPUS_BYTES / 1e6:.0f} MB was sampled evenly"
-    return [f"The corpus has {size / 1e6:.1f} MB of text, of which {sampled}."] if size else []
 
 
 def _shard(part: Part | None, plans: list[Plan], *settings: object) -> Shard | None:

@@ -38,6 +38,7 @@ def _is_member(folder: Place, root: Place, manifests: dict[Place, Manifest]) -> 
 def _proposal(sources: Sources, root: Place, workspace: Manifest, members: dict[Place, Manifest]) -> Proposal:
     words: list[str] = []
     versions = []
+    data: set[Place] = set()
     unstable = False
     for folder, manifest in members.items():
         inner = [other for other in members if folder in other.parents]
@@ -50,7 +51,10 @@ def _proposal(sources: Sources, root: Place, workspace: Manifest, members: dict[
         if len(members) > 1 or folder != root:
             words += ["-p", package]
         features = sorted({name for target in targets for name in target.get("required-features", ())})
-        words += [f"--features={name if '/' in name else f'{package}/{name}'}" for name in features]
+        # Cargo's first resolver takes `package/` for a dependency of the package that it runs in.
+        owner = "" if folder == root else f"{package}/"
+        words += [f"--features={'' if '/' in name else owner}{name}" for name in features]
+        data |= sources.ignored_folders(folder, (f for f in files if f.is_relative_to(folder / "benches")))
         unstable |= libtest
         versions.append(
             _criterion_version(manifest, workspace) if _only_criterion(sources, folder, manifest) else None
@@ -73,10 +77,12 @@ def _proposal(sources: Sources, root: Place, workspace: Manifest, members: dict[
             "build": f"{command} --no-run",
             "run": command + flags,
             "env": {"RUSTC_BOOTSTRAP": "1"} if unstable else {},  # `#[bench]` otherwise needs a nightly Rust
+            "data": sorted(map(str, data)),
         },
         lacking=""
         if versions
         else "Write a benchmark, for example with Criterion: there is none in benches/.",
+        to_fetch=sorted(str(folder) for folder in data if not (sources.folder / folder).exists()),
     )
 
 

@@ -18,6 +18,7 @@ class Proposal(Struct, kw_only=True):
     remark: str = ""  # a comment above the table
     files: dict[str, str] = {}  # to write besides
     lacking: str = ""  # what the user must do before a comparison can work
+    to_fetch: list[str] = []  # ignored folders that the benchmarks read, and the checkout lacks
 
     def config(self) -> str:
         lines = [f"# {line}" for line in self.remark.splitlines()]

@@ -38,6 +38,7 @@ def set_up(kind: str | None, action: str | None, workflows: bool) -> Setup:
         texts = {CONFIG_NAME: setup.found.config(), **setup.found.files}
         files = {here / name: text for name, text in texts.items()}
         setup.steps += filter(None, [setup.found.lacking])
+        setup.steps += [f"Fetch {name}/, which the benchmarks read." for name in setup.found.to_fetch]
     if workflows:
         action = action or installed_action(repository)
         folder = here.relative_to(repository).as_posix()
@@ -49,6 +50,9 @@ def set_up(kind: str | None, action: str | None, workflows: bool) -> Setup:
     sides = "HEAD~1 HEAD" if find_commit(repository, "HEAD~1") else "HEAD ."
     commit = "" if find_commit(repository, "HEAD") else "Commit your files. "
     setup.steps.append(f"{commit}Run `harness compare {sides}`.")
+    if setup.found and any(name.endswith("/harness.yml") for name in setup.kept):
+        place = here.relative_to(repository).as_posix()
+        setup.steps.append(f"Check that harness.yml has a job whose `working-directory` is {place}.")
     if action == UNKNOWN_ACTION and any(name.endswith(".yml") for name in setup.written):
         setup.steps.append(
             "In the workflows, replace OWNER/REPO and COMMIT with the harness's place on GitHub."

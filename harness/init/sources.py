@@ -2,15 +2,17 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from harness.errors import HarnessError
-from harness.sides.git import git
+from harness.sides.git import GitError, git
 
 _NOT_ITS_OWN = {"vendor", "third_party", "node_modules", "target", "testdata", "example", "examples", "venv"}
 _SCANNED_BYTES = 1_000_000
+_QUOTED_PATH = re.compile(r'"(?:\./)?([\w-]+)/[^"\s]+"')
 
 Place = PurePosixPath  # relative to the folder where `harness init` runs
 
@@ -34,6 +36,16 @@ class Sources:
 
     def holds(self, path: Place, pattern: str) -> bool:
         return self.has(path) and re.search(pattern, self.text(path), re.M) is not None
+
+    def ignored_folders(self, folder: Place, files: Iterable[Place]) -> set[Place]:
+        """Those in `folder` that git ignores, and that a quoted path in one of the files starts with."""
+        names = {name for file in files for name in _QUOTED_PATH.findall(self.text(file))} - _NOT_ITS_OWN
+        ignored = set()
+        for place in (folder / name for name in names):
+            with suppress(GitError):  # which is its answer for one that is not ignored
+                git(self.folder, "check-ignore", "--", f"{place}/")
+                ignored.add(place)
+        return ignored
 
     def text(self, path: Place) -> str:
         with (self.folder / path).open("rb") as file:

@@ -55,6 +55,8 @@ def read_text(text: str, source: str) -> Results:
     reason = "is empty" if not text or text.isspace() else "holds no benchmark result"
     if "\0" in text:
         reason += ", and is not text (of archives, only gzip is unpacked)"
+    elif '"pre_tokenizer"' in text:
+        reason += " (a tokenizer.json goes after --model, with two engines or releases as the sides)"
     with _explained(source):
         _read_any(clean(text), recorder := Recorder())
         return _checked(recorder.results, f"{source} {reason}")

@@ -76,6 +76,10 @@ def caveat(row: Row) -> str:
     """What a reader must know besides the verdict."""
     if row.unreached:
         return "not measured"
+    if row.negligible:
+        return "too small to count"
     hidden = "" if row.could_hide is None else f"could hide {numbers.change(1 + row.could_hide)}"
+    if hidden and (row.could_hide or 0) < 0:
+        hidden = f"no worse, but {hidden}"
     parts = ["accepted" if row.accepted else "", "suspect" if row.suspect else "", hidden]
     return ", ".join(filter(None, parts))

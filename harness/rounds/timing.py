@@ -4,9 +4,12 @@ from harness.rounds import clocks, schedules, turns
 from harness.rounds.cores import core_count
 from harness.rounds.ledger import Standing
 from harness.rounds.planning import estimated_cost, timed_metric
+from harness.rounds.replies import Reply
 from harness.rounds.team import Fault, Team
 from harness.rounds.trial import Bench, Trial
 from harness.runs.model import CPU
+
+_COARSEST_TICK = 0.02
 
 
 class TimingTask:
@@ -70,7 +73,19 @@ class TimingTask:
         else:
             clock = clocks.cpu_seconds if metric == CPU else clocks.own_seconds
             by_slice = [[sum(map(clock, runs)) for runs in side] for side in replies]
+        _check_clocks(team, replies, by_slice)
         calls = workload.count * schedule.passes * schedule.repeat
         trial.record(number, {metric: [sum(side) / calls for side in by_slice]})
         if not self._all_cores:
             trial.add_profile(schedule.slices, by_slice)
+
+
+def _check_clocks(team: Team, replies: list[list[list[Reply]]], seconds: list[list[float]]) -> None:
+    """No time at all would pass for an improvement. A coarse clock may miss brief work, though."""
+    stopped = {
+        side: worker.failure("The worker reported no CPU time for a whole round.")
+        for side, worker in enumerate(team.workers)
+        if not any(seconds[side]) and sum(r["wall"] for runs in replies[side] for r in runs) > _COARSEST_TICK
+    }
+    if stopped:
+        raise Fault(stopped)

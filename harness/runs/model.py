@@ -37,7 +37,7 @@ class Side(Struct, kw_only=True):
     engine: str = ""
     commit: str = ""
     subject: str = ""
-    python: str = ""
+    python: str = ""  # empty for a worker of its own
     packages: dict[str, str] = {}
 
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from msgspec import structs
 
 from harness.errors import HarnessError
+from harness.phrases import first_of
 from harness.runs.model import Run
 
 
@@ -43,7 +44,8 @@ def merge_shards(runs: Sequence[Run]) -> Run:
     if repeated := sorted({index for index in indexes if indexes.count(index) > 1}):
         raise HarnessError(f"Shard {repeated[0]}/{count} is given twice. Give each shard once.")
     if missing := [f"{index}/{count}" for index in range(1, min(count, 9999) + 1) if index not in indexes]:
-        raise HarnessError(f"Shard {', '.join(missing)} is missing. Run it, and give every shard's folder.")
+        verb = "are" if missing[1:] else "is"
+        raise HarnessError(f"Shard {first_of(missing, 5)} {verb} missing. Give every shard's folder.")
     return structs.replace(
         first,
         shard=None,

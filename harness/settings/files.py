@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -15,7 +16,8 @@ MAX_TOML_BYTES = 1_000_000
 T = TypeVar("T")
 
 
-def read_text(path: Path, limit: int) -> str:
+def read_text(path: Path, limit: int, remedy: str = "Save it as UTF-8 text.") -> str:
+    """`remedy` is for a file that is not text."""
     try:
         with path.open("rb") as file:
             content = file.read(limit + 1)
@@ -25,9 +27,9 @@ def read_text(path: Path, limit: int) -> str:
     except OSError as error:
         raise HarnessError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
     except UnicodeDecodeError as error:
-        raise HarnessError(f"{path} is not UTF-8 text (at byte {error.start}). Save it as UTF-8.") from None
+        raise HarnessError(f"{path} is not UTF-8 text (at byte {error.start}). {remedy}") from None
     if "\0" in text:
-        raise HarnessError(f"{path} holds NUL bytes, as UTF-16 and binary files do. Save it as UTF-8 text.")
+        raise HarnessError(f"{path} holds NUL bytes, as UTF-16 and binary files do. {remedy}")
     return re.sub("\r\n?", "\n", text)
 
 
@@ -41,20 +43,23 @@ def read_toml(path: Path, kind: type[T]) -> T:
 
 
 def validated(table: dict[str, Any], kind: type[T], source: str) -> T:
-    _refuse_unknown_keys(table, msgspec.inspect.type_info(kind), source, "")
+    _refuse_unknown_keys(table, msgspec.inspect.type_info(kind), source, "", ())
     try:
         return msgspec.convert(table, kind)
     except msgspec.ValidationError as error:
         raise HarnessError(f"{source}: {str(error).replace('`$.', '`')}. Correct that setting.") from None
 
 
-def _refuse_unknown_keys(value: object, kind: msgspec.inspect.Type, source: str, prefix: str) -> None:
+def _refuse_unknown_keys(
+    value: object, kind: msgspec.inspect.Type, source: str, prefix: str, outer: Collection[str]
+) -> None:
     if isinstance(kind, msgspec.inspect.UnionType):
         for member in kind.types:
-            _refuse_unknown_keys(value, member, source, prefix)
+            _refuse_unknown_keys(value, member, source, prefix, outer)
     elif isinstance(kind, msgspec.inspect.StructType) and isinstance(value, dict):
         fields = {field.encode_name: field.type for field in kind.fields}
         for key, item in value.items():
             if key not in fields:
-                raise HarnessError(f"{source}: unknown key '{prefix}{key}'. {suggestion(key, fields)}")
-            _refuse_unknown_keys(item, fields[key], source, f"{prefix}{key}.")
+                remedy = f"Move it above [{prefix[:-1]}]." if key in outer else suggestion(key, fields)
+                raise HarnessError(f"{source}: unknown key '{prefix}{key}'. {remedy}")
+            _refuse_unknown_keys(item, fields[key], source, f"{prefix}{key}.", fields)

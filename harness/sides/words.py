@@ -90,6 +90,8 @@ def _holds_results(path: Path) -> bool:
 def _unknown(word: str, project: Project) -> HarnessError:
     if word and Path(word).is_dir():
         remedy = "That folder holds neither a stored run, a Criterion tree nor an engine.toml."
+    elif re.search(r"\.(txt|log|json|jsonl|gz)$", word):
+        remedy = "There is no such file. Check the path."
     elif project.repository and is_shallow(project.repository):
         remedy = "This clone is shallow: run `git fetch --unshallow`, or fetch that revision."
     elif project.repository and find_commit(project.repository, f"origin/{word}"):

@@ -13,7 +13,7 @@ from harness.errors import HarnessError, suggestion
 from harness.system.cache import entry, file_hash, key_of
 from harness.workloads import corpora
 from harness.workloads.downloads import sources
-from harness.workloads.models import model_hash, model_path, vocabulary
+from harness.workloads.models import is_standard, model_hash, model_path, reshapes_encodings, vocabulary
 from harness.workloads.suites import Definition
 
 WHOLE_CORPUS_BYTES = 1_000_000
@@ -79,6 +79,20 @@ def make_workloads(cases: dict[str, Definition], size: Size, corpus: Path | None
             case = structs.replace(case, corpus=own.key, first=None if corpus else case.first)
         workloads.append(_make(name, case, size, models.get(case.model), own))
     return workloads
+
+
+def input_notes(workloads: Sequence[Workload]) -> list[str]:
+    """What a reader might not expect of a user's own text or model."""
+    notes = []
+    if size := max(workload.sampled_from for workload in workloads):
+        sampled = f"{WHOLE_CORPUS_BYTES / 1e6:.0f} MB was sampled evenly"
+        notes.append(f"The corpus has {size / 1e6:.1f} MB of text, of which {sampled}.")
+    own = {w.model for w in workloads if w.model and not is_standard(w.definition.model)}
+    for settings in filter(None, map(reshapes_encodings, sorted(own))):
+        notes.append(
+            f"The model turns on {' and '.join(settings)}, which also shapes the ids that are decoded."
+        )
+    return notes
 
 
 def _own_corpus(path: Path) -> _OwnCorpus:

@@ -2,9 +2,13 @@
 
 import json
 import re
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+import msgspec
+from msgspec import Struct, structs
 
 from harness.errors import HarnessError
 from harness.settings.files import read_text
@@ -13,7 +17,12 @@ from harness.workloads import llama3
 from harness.workloads.downloads import MODEL_FILE, HubModel, download_model, sources
 
 MAX_MODEL_BYTES = 200_000_000
+_REMEDY = f"Give a {MODEL_FILE}, as `Tokenizer.save` or `save_pretrained` of a fast tokenizer writes it."
 _HUB_ID = re.compile(r"([\w.-]+(?:/[\w.-]+)?)(?:@([\w./-]+))?")
+
+
+def is_standard(name: str) -> bool:
+    return name == "llama3" or name in sources().models
 
 
 def model_path(name: str) -> Path:
@@ -21,7 +30,9 @@ def model_path(name: str) -> Path:
         folder = entry("data", key_of(name, sources().wheels[name]), llama3.write_model)
     elif name in sources().models:
         folder = _from_hub(sources().models[name])
-    elif (path := Path(name)).exists():
+    elif (path := Path(name)).is_dir() and not (path / MODEL_FILE).exists():
+        raise HarnessError(f"The folder {name} holds no {MODEL_FILE}. {_REMEDY}")
+    elif path.exists():
         folder = _from_file(path / MODEL_FILE if path.is_dir() else path)
     elif not name.endswith(".json") and (match := _HUB_ID.fullmatch(name)):
         folder = _from_hub(HubModel(match[1], match[2]))
@@ -40,6 +51,19 @@ def vocabulary(path: Path) -> dict[str, int]:
     return vocab if isinstance(vocab, dict) else {token: id_ for id_, (token, _) in enumerate(vocab)}
 
 
+class _Lengths(Struct):
+    padding: Any = None
+    truncation: Any = None
+
+
+def reshapes_encodings(path: Path) -> list[str]:
+    """Which of padding and truncation the model's own file turns on."""
+    with suppress(msgspec.MsgspecError, RecursionError):  # then the engine says what is wrong with it
+        lengths = msgspec.json.decode(path.read_bytes(), type=_Lengths)
+        return [name for name, setting in structs.asdict(lengths).items() if setting]
+    return []
+
+
 def _from_hub(model: HubModel) -> Path:
     def download(folder: Path) -> None:
         download_model(model, folder)
@@ -52,7 +76,7 @@ def _from_hub(model: HubModel) -> Path:
 
 def _from_file(path: Path) -> Path:
     """A checked copy, so that engines never see a BOM, or a file that changes during the run."""
-    text = read_text(path, MAX_MODEL_BYTES)
+    text = read_text(path, MAX_MODEL_BYTES, _REMEDY)
 
     def copy(folder: Path) -> None:
         _parse(path, text)
@@ -62,11 +86,10 @@ def _from_file(path: Path) -> Path:
 
 
 def _parse(source: Path | str, text: str) -> dict[str, Any]:
-    remedy = f"Give a {MODEL_FILE}, as `Tokenizer.save` writes it."
     try:
         document = json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise HarnessError(f"{source} is not valid JSON: {error}. {remedy}") from None
+        raise HarnessError(f"{source} is not valid JSON: {error}. {_REMEDY}") from None
     if not isinstance(document, dict) or not isinstance(document.get("model"), dict):
-        raise HarnessError(f"{source} has no 'model' object. {remedy}")
+        raise HarnessError(f"{source} has no 'model' object. {_REMEDY}")
     return document

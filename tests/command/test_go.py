@@ -117,3 +117,18 @@ def test_head_does_not_compile(repo, compare):
     repo.commit({"a_test.go": source(A="missing()")})
     result = compare()
     assert result.status == 1 and "undefined: missing" in result.row("(build)")["detail"]
+
+
+@pytest.mark.parametrize(("base_fails_at", "verdict"), [(9, "broken"), (0, "failed")])
+def test_a_fluke_in_heads_first_run_is_tried_on_base(
+    repo, compare, verdicts, tmp_path, base_fails_at, verdict
+):
+    def failing(side, at):
+        runs = (
+            f'n := 1; for syscall.Mkdir("{tmp_path}/{side}"+time.Duration(n).String(), 0700) != nil {{ n++ }}'
+        )
+        return source(A=f'{runs}; if n == {at} {{ b.Fatal("fluke") }}; takes(b, 100)', B="takes(b, 100)")
+
+    repo.commit(MODULE | {"harness.toml": DRIVEN, "a_test.go": failing("base", base_fails_at)})
+    repo.commit({"a_test.go": failing("head", 1)})
+    assert verdicts(compare()) == {"A": verdict, "B": "unchanged"}

@@ -58,6 +58,7 @@ def verdicts(result):
     [
         ("if do == 'run': reply['cpu'] = float('nan')", "$.cpu"),
         ("if do == 'run': reply['waited'] = -1", "$.waited"),
+        ("if do == 'run': reply['cpu'] = 0", "no CPU time"),
         ("if do == 'prepare': reply = {'origins': 3}", "$.origins"),
         ("if do == 'hello': reply = {'protocol': 2}", "not protocol 1"),
         ("if do == 'memory': del reply['allocations']", "does not count allocations"),

@@ -61,7 +61,7 @@ def outputs(engine, names, threads=2):
     with Team([environment(engine)], Budget(600), threads=threads) as team:
         for name in names:
             team.prepare(workload(name))
-            yield team.ask_all({"do": "outputs"})[0]["outputs"]
+            yield team.outputs()[0]
 
 
 @pytest.mark.parametrize(
@@ -91,6 +91,14 @@ def test_output_is_the_reference_engines(engine, names):
 def test_what_an_engine_cannot_do_is_unsupported(engine, name):
     with pytest.raises(Fault) as raised:
         list(outputs(engine, [name]))
+    assert raised.value.outcomes[0].state == "unsupported"
+
+
+@pytest.mark.parametrize("engine", ["tiktoken", "pytorch-tokenizers", "fastokens"])
+def test_a_model_that_an_engine_would_misread_is_unsupported(engine):
+    case = structs.replace(workload("mixed/short-call").definition, model="FacebookAI/roberta-base")
+    with pytest.raises(Fault) as raised, Team([environment(engine)], Budget(600)) as team:
+        team.prepare(*make_workloads({"roberta": case}, "pr"))
     assert raised.value.outcomes[0].state == "unsupported"
 
 

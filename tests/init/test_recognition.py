@@ -64,6 +64,15 @@ def test_a_workspace_runs_the_members_that_have_benchmarks(init):
     assert "--measurement-time=1 " in config["command"]["run"]
 
 
+def test_a_crates_own_features_and_ignored_data(init):
+    bench = 'use criterion::*; read("data/big.txt"); read("fixtures/a.txt"); group("bpe/encode");'
+    files = crate("tok", more='required-features = ["http"]') | {"benches/b.rs": bench, ".gitignore": "data/"}
+    config, out = init(under("core", files))
+    assert "--features=http " in config["command"]["build"]
+    assert config["command"]["data"] == ["core/data"]
+    assert "Fetch core/data/" in out
+
+
 def test_other_targets_are_not_given_criterions_flags(init):
     config, _ = init(crate("tok") | {"benches/old.rs": "#[bench]\nfn old() {}"})
     assert config["command"]["run"] == "cargo bench"

@@ -24,6 +24,7 @@ def test_a_file_saved_on_windows_reads_as_the_clean_one(tmp_path):
     ("content", "message"),
     [
         ('[engine]\nadaptor = "a.py"', "unknown key 'engine.adaptor'. Did you mean 'adapter'?"),
+        ('[engine]\nadapter = "a.py"\npaths = []', "Move it above [engine]."),
         ("suite = []", "Did you mean 'suites'?"),
         ('suites = "bert"', "Expected `array`, got `str` - at `suites`"),
         ('[engine]\nadapter = "a"\nname = "b"', "exactly one"),
@@ -34,7 +35,7 @@ def test_a_file_saved_on_windows_reads_as_the_clean_one(tmp_path):
         ("a = " + "[" * 5000, "nested too deeply"),
         ("#" * 1_000_001, "over the limit"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_bad_file_names_its_cause(tmp_path, content, message):
     with pytest.raises(HarnessError) as error:

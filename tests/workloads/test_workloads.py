@@ -9,7 +9,7 @@ from harness.errors import HarnessError
 from harness.settings.config import Config, Project
 from harness.workloads import corpora
 from harness.workloads.downloads import wheel_path
-from harness.workloads.inputs import make_workloads
+from harness.workloads.inputs import input_notes, make_workloads
 from harness.workloads.models import model_path
 from harness.workloads.selection import select_cases
 
@@ -83,3 +83,21 @@ def test_the_rebuilt_llama3_merges_by_metas_ranks():
     for line in corpora.corpus_lines("languages")[::100]:
         words = [line[start:end] for _, (start, end) in tokenizer.pre_tokenizer.pre_tokenize_str(line)]
         assert tokenizer.encode(line).ids == [id_ for word in words for id_ in naive(word.encode())]
+
+
+def test_json_lines_give_their_texts(project, tmp_path):
+    file = tmp_path / "chat.jsonl"
+    file.write_text('{"id": 1, "text": "caf\\u00e9\\nbar"}\n\n"two"\n{"text": ""}\n')
+    assert workload(project, "gpt2/encode", file).read_items() == ["café\nbar", "two"]
+    file.write_text('"one"\n{"content": "two"}\n')
+    with pytest.raises(HarnessError, match=r"Line 2 .* `text`"):
+        workload(project, "gpt2/encode", file)
+
+
+def test_a_models_own_truncation_is_pointed_out(project, tmp_path):
+    tokenizer = Tokenizer.from_file(str(model_path("bert")))
+    tokenizer.enable_truncation(8)
+    tokenizer.save(str(tmp_path / "tokenizer.json"))
+    cases = select_cases(project, filters=["custom/decode"], model=str(tmp_path))
+    (note,) = input_notes(make_workloads(cases, "pr"))
+    assert "turns on truncation," in note

@@ -56,7 +56,7 @@ _COLUMNS: dict[str, Callable[[Entry], Cell]] = {
     "95%": lambda entry: _margin(entry.time),
     "scaling": lambda entry: _cell(entry.scaling, lambda v: f"×{v:.2f} {_margin(entry.scaling).text}"),
     "peak": _memory(PEAK_MEMORY, "byte"),
-    "kept": _memory(RETAINED_MEMORY, "byte"),
+    "retained": _memory(RETAINED_MEMORY, "byte"),
     "B/op": _memory(BYTES_ALLOCATED, "count"),
     "allocs/op": _memory(ALLOCATIONS, "count"),
 }
