@@ -10,8 +10,8 @@ from harness.stats.paired import COUNTING, MARGIN, TIMING, judge_rounds, rows_to
 
 # A smaller move is never a change, however large its ratio. Allocations are per operation.
 _SMALLEST_MOVE = {
-    model.PEAK_MEMORY: 1e6,
-    model.RETAINED_MEMORY: 1e6,
+    model.PEAK_MEMORY: model.MEMORY_FLOOR,
+    model.RETAINED_MEMORY: model.MEMORY_FLOOR,
     model.BYTES_ALLOCATED: 1.0,
     model.ALLOCATIONS: 0.05,
 }

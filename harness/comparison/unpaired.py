@@ -6,7 +6,7 @@ import numpy as np
 
 from harness.comparison.estimates import estimates, is_recorded, ratios
 from harness.comparison.model import Row, Verdict
-from harness.runs.model import PEAK_MEMORY, RETAINED_MEMORY, Case, Run, Series
+from harness.runs.model import MEMORY_FLOOR, PEAK_MEMORY, RETAINED_MEMORY, Case, Run, Series
 from harness.stats.unpaired import Floats, finite_or_none, relative_spreads, u_tests
 from harness.stats.unpaired_shift import Flags, Shifts, sample_shifts, summary_shifts
 
@@ -15,7 +15,6 @@ NO_SPREAD = (
     "--benchmark_repetitions=6, hyperfine --runs 6, or several runs appended to one file."
 )
 
-_MEMORY_FLOOR = 1e6  # bytes
 _RULED_OUT = 0.20  # separate recordings are rarely precise enough to rule out less
 _SUSPECT_THRESHOLDS = 1.5
 _VERDICTS: list[Verdict] = ["added", "removed", "regressed", "improved", "unchanged", "inconclusive"]
@@ -114,7 +113,7 @@ def _decide(
     """Each row's verdict, whether it is suspect, and the worsening that an inconclusive one could hide."""
     threshold = np.array([series.threshold for series in all_series])
     higher = np.array([series.better == "higher" for series in all_series])
-    floor = _MEMORY_FLOOR if all_series[0].metric in (PEAK_MEMORY, RETAINED_MEMORY) else 0.0
+    floor = MEMORY_FLOOR if all_series[0].metric in (PEAK_MEMORY, RETAINED_MEMORY) else 0.0
     with np.errstate(all="ignore"):
         # A rate that halves is as bad as a time that doubles.
         before, after = np.where(higher, head, base), np.where(higher, base, head)

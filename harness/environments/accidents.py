@@ -22,6 +22,11 @@ _SIGNS = {
     r"|network timeout|could not be queried|network (connectivity is|was) disabled"
     r"|(Could not|Couldn't) resolve host|dial tcp": "A download failed. Check the network, and run again.",
 }
+_QUOTED_SOURCE = re.compile(r"^ *\d+ \|.*", re.MULTILINE)
+
+
+class Accident(HarnessError):
+    pass
 
 
 def build_failure(side: Side, error: CommandFailed) -> str:
@@ -29,6 +34,6 @@ def build_failure(side: Side, error: CommandFailed) -> str:
     log = without_environment(str(error))
     for signs, remedy in _SIGNS.items():
         # A named engine is never blamed, and must not stop the rest of a leaderboard.
-        if side.kind != "engine" and re.search(signs, log, re.IGNORECASE):
-            raise HarnessError(f"{side.label} could not be built here:\n{log}\n{remedy}")
+        if side.kind != "engine" and re.search(signs, _QUOTED_SOURCE.sub("", log), re.IGNORECASE):
+            raise Accident(f"{side.label} could not be built here:\n{log}\n{remedy}")
     return f"{side.label} did not build:\n{log}"

@@ -9,6 +9,7 @@ from harness.bisect.model import Probe
 from harness.bisect.search import Reading
 from harness.bisect.symptom import Symptom
 from harness.comparison.model import Comparison, Row
+from harness.environments.accidents import Accident
 from harness.environments.environment import Environment
 from harness.flows import pairs
 from harness.flows.request import Request
@@ -52,7 +53,7 @@ class Prober:
     def read(self, symptom: Symptom, base: Buildable, head: Buildable) -> Reading | None:
         probe = Probe(base=base.label, head=head.label)
         reading = None
-        if self.environment(head).failure:
+        if not self._builds(head):
             probe.reason = "it does not build"
         elif pairs.same_code(self.environment(base), self.environment(head), self._request):
             probe.reason, reading = "the same code", Reading(0.0)
@@ -63,6 +64,13 @@ class Prober:
         self.probes.append(probe)
         say(describe_probe(probe))
         return reading
+
+    def _builds(self, side: Buildable) -> bool:
+        try:
+            return not self.environment(side).failure
+        except Accident as error:  # which may last, as when an old commit's download has moved
+            say(str(error))
+            return False
 
     def _narrowed(self, symptom: Symptom) -> Request:
         project = self._request.project

@@ -1,10 +1,12 @@
 """`harness track`: measuring commits or releases against their parents and an anchor, and recording them."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
 from harness.comparison.model import Comparison
+from harness.environments.accidents import Accident
 from harness.environments.environment import Environment
 from harness.errors import HarnessError
 from harness.flows import lineage, pairs, tracked
@@ -53,12 +55,19 @@ def track(
     missing = [side for side in sides if lineage.identity(side) not in done]
     if len(missing) < len(sides):
         say(f"{len(sides) - len(missing)} of {len(sides)} are already recorded. --again measures them anew.")
+    accidents = []
     for side in missing:
-        record = recorder.record(side, anchor)
+        try:
+            record = recorder.record(side, anchor)
+        except Accident as error:
+            accidents.append(error)  # it gets no record, so the next run tries it again
+            continue
         if not record.failure:
             anchor = tracked.side_of(record.anchor)
         yield record, save_record(record, folder)
         cache.trim()
+    if accidents:
+        raise accidents[0]
 
 
 def _plan(request: Request) -> str:
@@ -122,7 +131,11 @@ class _Recorder:
     def _against_parent(self, side: Tracked, head: Environment) -> tuple[Tracked, Comparison | None]:
         """The nearest predecessor that works, so that a change made while all was broken is still seen."""
         for parent in tracked.predecessors(side, self._known, _LOOK_BACK, self._request):
-            if parent in self._unusable or (base := self._build(parent)).failure:
+            base = None
+            if parent not in self._unusable:
+                with suppress(Accident):
+                    base = self._build(parent)
+            if base is None or base.failure:
                 self._unusable.add(parent)
                 continue
             if pairs.same_code(base, head, self._request):

@@ -57,7 +57,7 @@ def mark_failures(cases: list[Case], sides: list[Results], keys: list[str]) -> N
     named = _Index(keys)
     for case in cases:
         # Go leaves the `-8` off the name of a benchmark that fails in its first iteration.
-        named.add(case, {case.name, PROCESSOR_SUFFIX.sub("", case.name)})
+        named.add(case, {case.name, case.name if case.hash else PROCESSOR_SUFFIX.sub("", case.name)})
     for index, failures in enumerate(by_side):
         parents = {parent for failure in failures for parent in _parents(failure.name)}
         absent_under = _Index(keys)

@@ -25,10 +25,10 @@ def results_from_run(run: Run, side: int = -1) -> Results:
                     metrics[series.metric] = Metric(
                         series.unit, samples, summary, series.better, series.exact
                     )
-            if metrics:
-                results.benchmarks.append(Benchmark(name, case.context, metrics, case.hash))
-            elif case.series and run.paired:
+            if run.paired and len(metrics) < len(case.series):
                 results.failures.append(Failure(name, "", case.context, "unreached"))
+            elif metrics:
+                results.benchmarks.append(Benchmark(name, case.context, metrics, case.hash))
         elif outcome.state != "absent":
             results.failures.append(Failure(name, outcome.detail, case.context, outcome.state))
     return results

@@ -25,6 +25,7 @@ ALL_METRICS = (*TIMING_METRICS, *MEMORY_METRICS)
 
 THRESHOLD = 0.02
 WIDE_THRESHOLD = 0.10  # for memory, and for wall time on all cores
+MEMORY_FLOOR = 1e6  # bytes: a smaller move in peak or retained memory is never a change
 
 State = Literal["ok", "failed", "unsupported", "absent", "unreached"]
 Direction = Literal["lower", "higher"]

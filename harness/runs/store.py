@@ -110,10 +110,11 @@ def _changing(folder: Path) -> Iterator[None]:
 def make_room(folder: Path, spared: list[Path]) -> None:
     """Before a run is measured for `folder`: check that saving it there will work and lose nothing."""
     names = [*sample_files(2), *(path.name for path in folder.glob("side-*.pyperf.json"))]
+    ours = {(folder / name).resolve() for name in (MANIFEST, *names) if (folder / name).exists()}
+    inputs = (path / MANIFEST if path.is_dir() else path for path in spared if str(path) != ".")
+    if any(path.resolve() in ours for path in inputs):
+        raise HarnessError(f"{folder} holds one of the sides. Give --out another folder.")
     if (folder / MANIFEST).exists():
-        ours = {folder.resolve() / name for name in (".", MANIFEST, *names)}
-        if any(path.resolve() in ours for path in spared if str(path) != "."):
-            raise HarnessError(f"{folder} holds one of the sides. Give --out another folder.")
         try:
             earlier = load_run(folder)
         except HarnessError:

@@ -36,6 +36,6 @@ def shell_words(command: str) -> list[str]:
     """Further words travel as arguments, so the shell never parses a benchmark's name."""
     script = f'{command.strip()} "$@"' if takes_arguments(command) else command
     # `| tee` must not hide a crash, and Debian's sh has no pipefail.
-    piped = "|" in _operators(command).replace("||", "")
+    piped = "|" in _operators(command.replace("||", ""))
     shell = [shutil.which("bash") or "sh", "-o", "pipefail"] if piped else ["sh"]
     return [*shell, "-c", script, "sh"]

@@ -11,13 +11,13 @@ from typing import Callable
 _THREADS = Path("/proc/self/task")
 
 
-def _queued() -> float:
-    """Seconds that this process's threads have been ready to run while the core ran something else."""
-    nanoseconds = 0
-    with suppress(OSError):
-        for thread in _THREADS.iterdir():
-            nanoseconds += int((thread / "schedstat").read_bytes().split()[1])
-    return nanoseconds / 1e9
+def _queued() -> dict[str, int]:
+    """For each thread, the nanoseconds that it has been ready to run while the core ran something else."""
+    found = {}
+    for thread in _THREADS.iterdir() if _THREADS.exists() else ():
+        with suppress(OSError):  # it has just ended
+            found[thread.name] = int((thread / "schedstat").read_bytes().split()[1])
+    return found
 
 
 def _blocks() -> int:
@@ -30,13 +30,14 @@ def _children_cpu() -> float:
 
 
 def measure(work: Callable[[], None]) -> dict[str, float]:
-    queued, children, blocks = _queued(), _children_cpu(), _blocks()
+    before, children, blocks = _queued(), _children_cpu(), _blocks()
     cpu = time.process_time()
     wall = time.perf_counter()
     work()
     wall = time.perf_counter() - wall
     cpu = time.process_time() - cpu + _children_cpu() - children
-    blocked, queued = _blocks() > blocks, _queued() - queued
+    blocked = _blocks() > blocks
+    queued = sum(max(0, total - before.get(thread, 0)) for thread, total in _queued().items()) / 1e9
     # Time off the core is the engine's own only if it blocked, and only what it did not spend queueing.
     waited = max(0.0, wall - cpu - queued) if blocked else 0.0
     return {"wall": wall, "cpu": cpu, "waited": waited, "queued": queued}

@@ -1,6 +1,7 @@
 """Choosing cases among the suites."""
 
 from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
 from pathlib import Path
 
 from msgspec import structs
@@ -33,13 +34,14 @@ def check_thresholds(project: Project, selected: Iterable[str]) -> None:
             glob, metric = key, TIME
         if unmatched(list(names), [glob]):
             names.update(name for file in _suite_files(project).values() for name in read_suite(file).cases)
-        if not unmatched(list(names), [glob]):
-            problem = metric not in ALL_METRICS and f"names no metric. {suggestion(metric, ALL_METRICS)}"
-        else:
+        if unmatched(list(names), [glob]):
             meant = nearest_glob(glob, names)
-            problem = meant and f"matches no case. Did you mean '{meant}'?"
-        if problem:
-            raise HarnessError(f"{project.file}: '{key}' in [thresholds] {problem}")
+        else:
+            meant = "".join(get_close_matches(metric, ALL_METRICS, n=1, cutoff=0.75))
+        if meant not in ("", metric):
+            raise HarnessError(
+                f"{project.file}: '{key}' in [thresholds] matches no row. Did you mean '{meant}'?"
+            )
 
 
 def select_cases(

@@ -49,6 +49,16 @@ def test_a_slowdown_is_found_past_a_broken_commit_and_the_checkout_is_left_alone
     assert {path: path.read_bytes() for path in repo.path.rglob("*") if path.is_file()} == before
 
 
+def test_a_commit_whose_download_has_moved_is_skipped(repo, bisect):
+    repo.write({"fetch.sh": ""})
+    good = commit(repo)
+    repo.commit({"fetch.sh": "echo 'curl: (6) Could not resolve host'; exit 6"})
+    repo.commit({"fetch.sh": "# mended"})
+    culprit = commit(repo, OTHER_OUTPUT)
+    repo.write({"harness.toml": f'{CONFIG}build = "sh fetch.sh"\n'})
+    assert bisect(good, "main").json["first_bad"] == culprit
+
+
 def test_a_leak_is_found(repo, bisect):
     good = commit(repo)
     culprit = commit(repo, "kept.append(bytes(20_000))")

@@ -24,8 +24,9 @@ def test_what_a_command_is(command, takes, program):
     assert next(iter(sole_program(command)), None) == program
 
 
-def test_a_pipe_does_not_hide_a_kill():
-    assert subprocess.call(shell_words("sh -c 'kill -9 $$' | cat")) == 137
+@pytest.mark.parametrize("pipes", [1, 2])
+def test_a_pipe_does_not_hide_a_kill(pipes):
+    assert subprocess.call(shell_words("sh -c 'kill -9 $$'" + " | cat" * pipes)) == 137
 
 
 def test_a_name_stays_text():

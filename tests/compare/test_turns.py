@@ -1,9 +1,13 @@
+import threading
+import time
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from harness.rounds.clocks import calm_wall_seconds
 from harness.rounds.schedules import warm_schedule
+from harness.worker.clock import measure
 
 
 def turn(wall, queued=0.0):
@@ -26,3 +30,17 @@ def test_slices_cover_the_input_and_each_side_starts_half_the_turns(items, secon
     assert [index for start, stop in schedule.slices for index in range(start, stop)] == list(range(items))
     assert all(start < stop for start, stop in schedule.slices)
     assert schedule.together or schedule.passes * len(schedule.slices) % 2 == 0
+
+
+def test_a_thread_that_ends_during_a_turn_takes_no_queueing_with_it():
+    release = threading.Event()
+
+    def queue_often():
+        while not release.wait(0.0001):
+            pass
+
+    threads = [threading.Thread(target=queue_often) for _ in range(20)]
+    for thread in threads:
+        thread.start()
+    time.sleep(0.2)
+    assert measure(lambda: (release.set(), [thread.join() for thread in threads]))["queued"] >= 0

@@ -48,6 +48,12 @@ def test_a_spoilt_dependency_is_not_the_revisions_fault(index, repo, build, monk
     assert build().side.packages == {"dep": "1"}
 
 
+def test_source_that_a_compiler_quotes_is_no_failed_download(repo, build):
+    log = 'error[E0308]: mismatched types\n12 |     get(url).expect("Failed to download model");\n'
+    repo.commit({"harness.toml": '[command]\nbuild = "cat log; false"\nrun = "true"\n', "log": log})
+    assert "E0308" in build().failure
+
+
 def test_a_dependency_that_does_not_exist_is_the_revisions_fault(index, repo, build):
     repo.commit_engine(config=f'{CONFIG}requires = ["dep==2"]\n')
     assert "dep==2" in build().failure

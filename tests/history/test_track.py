@@ -127,3 +127,14 @@ def test_a_long_range_asks_git_no_more_than_a_short_one(repo, harness, tmp_path)
         return trace.read_text().count("built-in: git")
 
     assert 0 < git_calls(commits[0]) == git_calls(commits[-2])
+
+
+def test_a_commit_whose_download_failed_gets_no_record_and_stops_no_other(repo, harness):
+    commits = [reporting(repo, 1000)]
+    for script in ("echo 'curl: (6) Could not resolve host'; exit 6", "echo BenchmarkEncode 100 1001 ns/op"):
+        commits.append(repo.commit({"harness.toml": OWN.replace("sh -n", "sh"), "bench.sh": script}))
+    result = harness("track", f"{commits[0]}..")
+    assert (result.status, "Check the network" in result.err) == (2, True)
+    assert [(r.point.id, r.parent.id) for r in load_records(repo.path / "results")] == [
+        (commits[2], commits[0])
+    ]

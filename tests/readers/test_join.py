@@ -1,6 +1,7 @@
 """Which results are compared with which."""
 
 import pytest
+from msgspec import structs
 
 from harness.comparison.judge import judge
 from harness.readers import results_from_run, run_from_results
@@ -82,6 +83,24 @@ def test_a_side_of_a_stored_run_can_be_a_side():
 def test_a_stored_case_that_did_not_run_was_not_removed(state, engine, verdict):
     sides = [results_from_run(run) for run in (stored("x"), stored("x", state, engine))]
     assert verdicts(judge(run_from_results(["a", "b"], sides))) == {"gpt2/encode": verdict}
+
+
+def test_a_stored_case_with_a_metric_left_empty_was_not_reached():
+    head = stored("x")
+    head.cases[0].series = [
+        Series(metric="time", unit="second", values=[[], []]),
+        Series(metric="allocations", unit="count", values=[[1.0], [1.0]]),
+    ]
+    run = run_from_results(["a", "b"], [results_from_run(stored("x")), results_from_run(head)])
+    assert verdicts(judge(run)) == {"gpt2/encode": "inconclusive"}
+
+
+def test_an_unsupported_stored_case_is_not_taken_for_its_numbered_neighbour():
+    run = stored("x", "unsupported")
+    run.cases.append(structs.replace(stored("y").cases[0], name="gpt2/encode-100"))
+    cases = run_from_results(["a", "b"], [results_from_run(run)] * 2).cases
+    states = {case.name: case.outcomes[1].state for case in cases}
+    assert states == {"gpt2/encode": "unsupported", "gpt2/encode-100": "ok"}
 
 
 def test_cases_with_different_hashes_are_never_compared():

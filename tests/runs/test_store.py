@@ -70,6 +70,13 @@ def test_reusing_a_folder_keeps_the_earlier_run_and_never_overwrites_other_files
         make_room(tmp_path / "out", [])
 
 
+@pytest.mark.parametrize("side", [".", "manifest.json", "base.pyperf.json"])
+def test_a_side_is_never_cleared_away(tmp_path, side):
+    save_run(run_of({"a": [1.5]}), tmp_path)
+    with pytest.raises(HarnessError, match="holds one of the sides"):
+        make_room(tmp_path, [tmp_path / side])
+
+
 def test_sample_files_of_the_users_own_are_not_overwritten(tmp_path):
     (tmp_path / "base.pyperf.json").write_text("{}")
     with pytest.raises(HarnessError, match="would be overwritten"):

@@ -80,7 +80,7 @@ def test_a_misspelt_threshold_suggests_the_right_key(tmp_path, key, meant):
 
 
 def test_thresholds_may_be_for_cases_that_this_run_leaves_out(tmp_path):
-    assert cases(tmp_path, ["train/*", "custom/load:cpu", "BenchmarkEncode*", "mod::bench"]) == [
+    assert cases(tmp_path, ["train/*", "custom/load:cpu", "BenchmarkEncode*", "a::b", "*:MB/s"]) == [
         "bert/encode"
     ]
 
