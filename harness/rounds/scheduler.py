@@ -29,7 +29,8 @@ class Task(Protocol):
     def standings(self) -> list[Standing]:
         """Look at the rounds so far, and give each row's standing."""
 
-    def run_round(self, number: int) -> None: ...
+    def run_round(self, number: int) -> float | None:
+        """Returns the seconds, if any, that went on work which later rounds do not repeat."""
 
 
 def run_tasks(tasks: Sequence[Task], budget: Budget, meanwhile: Callable[[], None] = lambda: None) -> None:
@@ -42,8 +43,8 @@ def run_tasks(tasks: Sequence[Task], budget: Budget, meanwhile: Callable[[], Non
             with suppress(OutOfTime):
                 budget.check()
                 started = monotonic()
-                task.run_round(number)
-                task.cost = monotonic() - started
+                once = task.run_round(number) or 0.0
+                task.cost = monotonic() - started - once
 
         def run_wave(wave: list[Task], executor: Executor) -> None:
             # The longest go first, so that the lanes end together.
@@ -65,7 +66,7 @@ def run_tasks(tasks: Sequence[Task], budget: Budget, meanwhile: Callable[[], Non
                 standings = {task: task.standings() for task in tasks}
                 rows = [standing for found in standings.values() for standing in found]
                 advance(rows.count("decided"), len(rows))
-                if not (wave := _next_wave(standings, rounds, budget)):
+                if not (wave := next_wave(standings, rounds, budget)):
                     break
                 run_wave([task for task in wave if not task.exclusive], lanes)
                 run_wave([task for task in wave if task.exclusive], whole_machine)
@@ -93,7 +94,7 @@ def _round_counts(wave: list[Task], rounds: dict[Task, int]) -> dict[Task, int]:
     return {task: count(task) for task in wave}
 
 
-def _next_wave(standings: dict[Task, list[Standing]], rounds: dict[Task, int], budget: Budget) -> list[Task]:
+def next_wave(standings: dict[Task, list[Standing]], rounds: dict[Task, int], budget: Budget) -> list[Task]:
     undecided = [task for task, found in standings.items() if set(found) - {"decided"}]
     if not any(rounds.values()):
         return undecided
@@ -101,14 +102,16 @@ def _next_wave(standings: dict[Task, list[Standing]], rounds: dict[Task, int], b
     planned = 0.0
 
     def urgency(task: Task) -> tuple[bool, bool, float]:
-        return "suspect" not in standings[task], rounds[task] >= TIMING.min_rounds, task.cost
+        found = standings[task]
+        seconds_a_row = task.cost / (len(found) - found.count("decided"))
+        return "suspect" not in found, rounds[task] >= TIMING.min_rounds, seconds_a_row
 
+    # A suspect timing may need many more rounds, so the others may take only a part of what is left.
+    share = 1 / 3 if any(task.step == 2 and "suspect" in standings[task] for task in undecided) else 1
+    spare = share * (budget.left() - _SUSPECT_SHARE * budget.seconds)
     for task in sorted(undecided, key=urgency):
         seconds = task.step * task.cost / (1 if task.exclusive else lane_count())
-        reserved = 0.0 if "suspect" in standings[task] else _SUSPECT_SHARE * budget.seconds
-        # While there are suspects, the others may take only a part of what is left in one wave.
-        crowded = bool(wave) and reserved and "suspect" in standings[wave[0]]
-        if not reserved or planned + seconds <= (budget.left() - reserved) / (3 if crowded else 1):
+        if "suspect" in standings[task] or planned + seconds <= spare:
             wave.append(task)
             planned += seconds
     return wave

@@ -31,30 +31,32 @@ class TimingTask:
         self._undecided = [trial for trial, standing in found.items() if standing != "decided"]
         return list(found.values())
 
-    def run_round(self, number: int) -> None:
-        waiting = list(self._undecided)
+    def run_round(self, number: int) -> float:
+        waiting, checking = list(self._undecided), 0.0
         while waiting := [trial for trial in waiting if trial.healthy]:
             with self._bench.team(number, self._threads) as team:
                 try:
                     while waiting:
                         trial = waiting.pop(0)
                         if trial.healthy:
-                            self._time(team, trial, number)
-                    return
+                            checking += self._time(team, trial, number)
+                    break
                 except Fault as error:
                     fault = error
             # A worker that failed is not trusted again: the other cases get a new pair.
             trial.blame(fault, self._threads)
+        return checking
 
-    def _time(self, team: Team, trial: Trial, number: int) -> None:
-        workload = trial.workload
+    def _time(self, team: Team, trial: Trial, number: int) -> float:
+        """Returns the seconds spent on a check of outputs that later rounds skip."""
+        workload, checking = trial.workload, 0.0
         team.prepare(workload)
         warm = workload.definition.cache == "warm"
         # The first two rounds check the output: one on cold caches, one on warm. Trainers vary, so always.
         check = number % 2 not in self._checks[trial]
         if warm:
             if check and number % 2 == 0:
-                trial.check_outputs(team)
+                checking = trial.check_outputs(team)
             warm_up = team.ask_all(turns.run_request(0, workload.count))
             expected = team.elapsed
             seconds = list(map(clocks.wall_seconds if self._all_cores else clocks.own_seconds, warm_up))
@@ -63,8 +65,10 @@ class TimingTask:
         else:
             schedule, expected = schedules.cold_schedule(workload.count, self._all_cores), None
         replies = turns.play(team, schedule, expected)
-        if workload.definition.training or (check and number % 2 == warm):
+        if workload.definition.training:
             trial.check_outputs(team)
+        elif check and number % 2 == warm:
+            checking = trial.check_outputs(team)
         self._checks[trial].add(number % 2)
 
         metric = timed_metric(trial.workload, self._all_cores)
@@ -78,6 +82,7 @@ class TimingTask:
         trial.record(number, {metric: [sum(side) / calls for side in by_slice]})
         if not self._all_cores:
             trial.add_profile(schedule.slices, by_slice)
+        return checking
 
 
 def _check_clocks(team: Team, replies: list[list[list[Reply]]], seconds: list[list[float]]) -> None:

@@ -41,7 +41,8 @@ class Trial(Ledger):
         self._slices: list[tuple[int, int]] = []
         self._slice_seconds: list[list[float]] = []
 
-    def check_outputs(self, team: Team) -> None:
+    def check_outputs(self, team: Team) -> float:
+        """Returns the seconds that the workers took."""
         base, head = team.outputs()
         difference = None
         if self.workload.definition.training:
@@ -55,6 +56,7 @@ class Trial(Ledger):
             if not self.case.digests:
                 self.case.work, self.case.work_unit = outputs.work_of(self.workload, base, team.streamed)
                 self.case.digests = [outputs.digest(base), outputs.digest(head)]
+        return team.elapsed
 
     def _varies(self, first: list[Any]) -> bool:
         """Whether base disagrees with itself on every pass, as BPE with dropout does."""
