@@ -4,6 +4,8 @@ import time
 
 # What is left for judging, storing and printing.
 _CLOSING_SHARE, _CLOSING_SECONDS = 0.1, 1.5
+# The end is kept for suspects, so that one raised by the last look can still be settled.
+_SUSPECT_SHARE = 0.08
 
 
 class OutOfTime(Exception):
@@ -21,6 +23,10 @@ class Budget:
 
     def left(self) -> float:
         return self.deadline - time.monotonic()
+
+    def spare(self) -> float:
+        """What is left for rows that are not suspects."""
+        return self.left() - _SUSPECT_SHARE * self.seconds
 
     def check(self) -> None:
         if self.left() <= 0:

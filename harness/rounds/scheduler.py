@@ -13,8 +13,6 @@ from harness.stats.paired import TIMING
 from harness.system import children
 from harness.system.progress import bar
 
-# The end of the budget is kept for suspects, so that one raised by the last look can still be settled.
-_SUSPECT_SHARE = 0.08
 _BRIEF_SECONDS = 3.0
 _MOST_STEPS = 4
 
@@ -101,17 +99,25 @@ def next_wave(standings: dict[Task, list[Standing]], rounds: dict[Task, int], bu
     wave: list[Task] = []
     planned = 0.0
 
+    def open_rows(task: Task) -> int:
+        return len(standings[task]) - standings[task].count("decided")
+
     def urgency(task: Task) -> tuple[bool, bool, float]:
-        found = standings[task]
-        seconds_a_row = task.cost / (len(found) - found.count("decided"))
-        return "suspect" not in found, rounds[task] >= TIMING.min_rounds, seconds_a_row
+        return (
+            "suspect" not in standings[task],
+            rounds[task] >= TIMING.min_rounds,
+            task.cost / open_rows(task),
+        )
 
     # A suspect timing may need many more rounds, so the others may take only a part of what is left.
-    share = 1 / 3 if any(task.step == 2 and "suspect" in standings[task] for task in undecided) else 1
-    spare = share * (budget.left() - _SUSPECT_SHARE * budget.seconds)
+    crowded = any(task.step == 2 and "suspect" in standings[task] for task in undecided)
+    spare = budget.spare() / (3 if crowded else 1)
     for task in sorted(undecided, key=urgency):
         seconds = task.step * task.cost / (1 if task.exclusive else lane_count())
-        if "suspect" in standings[task] or planned + seconds <= spare:
+        # A pinned round goes case by case, and stops by itself when no time is spare.
+        divisible = task.step == 2 and not task.exclusive and not crowded
+        least = seconds / open_rows(task) if divisible else seconds
+        if "suspect" in standings[task] or planned + least <= spare:
             wave.append(task)
             planned += seconds
     return wave

@@ -21,6 +21,7 @@ class TimingTask:
         self.exclusive = self._all_cores = all_cores
         self.cost = estimated_cost(*(trial.workload for trial in trials))
         self._trials = self._undecided = trials
+        self._suspects: set[Trial] = set()
         self._bench = bench
         self._threads = core_count() if all_cores else 1
         self._schedules: dict[Trial, schedules.Schedule] = {}
@@ -28,6 +29,7 @@ class TimingTask:
 
     def standings(self) -> list[Standing]:
         found = {t: t.standing([timed_metric(t.workload, self._all_cores)])[0] for t in self._trials}
+        self._suspects = {trial for trial, standing in found.items() if standing == "suspect"}
         self._undecided = [trial for trial, standing in found.items() if standing != "decided"]
         return list(found.values())
 
@@ -38,7 +40,7 @@ class TimingTask:
                 try:
                     while waiting:
                         trial = waiting.pop(0)
-                        if trial.healthy:
+                        if trial.healthy and self._has_time(trial, number):
                             checking += self._time(team, trial, number)
                     break
                 except Fault as error:
@@ -46,6 +48,9 @@ class TimingTask:
             # A worker that failed is not trusted again: the other cases get a new pair.
             trial.blame(fault, self._threads)
         return checking
+
+    def _has_time(self, trial: Trial, number: int) -> bool:
+        return number < self.step or trial in self._suspects or self._bench.budget.spare() > 0
 
     def _time(self, team: Team, trial: Trial, number: int) -> float:
         """Returns the seconds spent on a check of outputs that later rounds skip."""
