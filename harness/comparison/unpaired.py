@@ -7,6 +7,7 @@ import numpy as np
 from harness.comparison.estimates import estimates, is_recorded, ratios
 from harness.comparison.model import Row, Verdict
 from harness.runs.model import MEMORY_FLOOR, PEAK_MEMORY, RETAINED_MEMORY, Case, Run, Series
+from harness.stats.paired import MARGIN
 from harness.stats.unpaired import Floats, finite_or_none, relative_spreads, u_tests
 from harness.stats.unpaired_shift import Flags, Shifts, sample_shifts, summary_shifts
 
@@ -16,7 +17,6 @@ NO_SPREAD = (
 )
 
 _RULED_OUT = 0.20  # separate recordings are rarely precise enough to rule out less
-_SUSPECT_THRESHOLDS = 1.5
 _VERDICTS: list[Verdict] = ["added", "removed", "regressed", "improved", "unchanged", "inconclusive"]
 
 
@@ -123,7 +123,7 @@ def _decide(
     matters = (np.abs(worsening) >= threshold * (1 - 1e-9)) & (np.abs(head - base) >= floor)
     moved = shifts.certain & matters
     hinted = matters & ((best > 0) | (worst < 0))
-    bounded = worst < np.maximum(_SUSPECT_THRESHOLDS * threshold, _RULED_OUT)
+    bounded = worst < np.maximum(MARGIN * threshold, _RULED_OUT)
     negligible = (np.abs(head - base) < floor) | ((base == 0) & (head == 0))
     conditions = [
         np.isnan(base),
@@ -134,6 +134,6 @@ def _decide(
     ]
     choice = np.select(conditions, range(len(conditions)), len(conditions))
     undecided = choice == len(conditions)
-    suspect = undecided & shifts.likely & matters & (worsening >= _SUSPECT_THRESHOLDS * threshold)
+    suspect = undecided & shifts.likely & matters & (worsening >= MARGIN * threshold)
     could_hide = np.where(undecided & has_spread, np.maximum(worst, 0), np.nan)
     return [_VERDICTS[index] for index in choice.tolist()], suspect, could_hide

@@ -138,9 +138,8 @@ class _GoLog:
 
     def _close(self, fields: list[str]) -> None:
         self.closed = True
-        if (
-            fields[0] == "ok"
-        ):  # `go test` says so after any exit with status 0, and only the program says PASS
+        # `go test` says "ok" after any exit with status 0, and only the program says PASS.
+        if fields[0] == "ok":
             self._doubt_started()
         failed = fields[0] == "FAIL"
         if failed and not self.explained and not self.crashed and (len(fields) > 1 or not self.loose_failure):

@@ -53,26 +53,30 @@ class MemoryTask:
         trial = self._trial
         if not trial.healthy:
             return
-        after_fault = trial.blame
+        prepared = False
         try:
             with self._bench.team(number) as team:
                 team.prepare(trial.workload)
-                after_fault = self._counting_failed
+                prepared = True
                 base, head = count_memory(team, trial.workload)
         except Fault as fault:
-            after_fault(fault)
+            if prepared:
+                self._counting_failed(fault)
+            else:
+                trial.blame(fault)
             return
         if self._one_engine and (lost := base.keys() - head.keys()):
             trial.blame(Fault({1: Outcome("unsupported", f"It does not count {', '.join(sorted(lost))}.")}))
             return
-        trial.record(number, {metric: [base[metric], head[metric]] for metric in base.keys() & head.keys()})
-        self._keep_only(base.keys() & head.keys())
+        counted = {metric: [base[metric], head[metric]] for metric in base.keys() & head.keys()}
+        trial.record(number, counted)
+        self._keep_only(counted)
 
-    def _counting_failed(self, fault: Fault, threads: int = 1) -> None:
+    def _counting_failed(self, fault: Fault) -> None:
         base, head = (fault.outcomes.get(side, Outcome()) for side in range(2))
         lost = self._one_engine and (base.state, head.state) == ("ok", "unsupported")
         if lost or (head.broke and not base.broke):
-            self._trial.blame(Fault({1: head}), threads)
+            self._trial.blame(Fault({1: head}))
         elif head.broke:
             self._abandoned = True  # its rows stay empty, which is never a pass
             for series in self._trial.case.series:

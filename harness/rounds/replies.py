@@ -1,7 +1,7 @@
 """What a worker's replies must hold. docs/protocol.md describes them."""
 
 import json
-from typing import Annotated, Any, Literal, NotRequired, TypedDict
+from typing import Annotated, Any, NotRequired, TypedDict
 
 import msgspec
 
@@ -12,7 +12,7 @@ Reply = dict[str, Any]
 
 
 class _Hello(TypedDict):
-    protocol: Literal[1]
+    protocol: Annotated[int, msgspec.Meta(ge=PROTOCOL, le=PROTOCOL)]
     converts: NotRequired[bool]
 
 
@@ -80,7 +80,8 @@ def check_outputs(outputs: list[Any], items: int, training: bool) -> None:
     """Two sides that both gave too few would pass for equal."""
     if len(outputs) != items:
         raise BadReply(f"The worker gave {len(outputs)} outputs for {items} items.")
-    try:
-        msgspec.convert(outputs, list[_Trained] if training else list)
-    except msgspec.ValidationError as error:
-        raise BadReply(f"The output of training is not protocol {PROTOCOL}: {error}.") from None
+    if training:
+        try:
+            msgspec.convert(outputs, list[_Trained])
+        except msgspec.ValidationError as error:
+            raise BadReply(f"The output of training is not protocol {PROTOCOL}: {error}.") from None
