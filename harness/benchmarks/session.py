@@ -10,34 +10,24 @@ from harness.benchmarks.narrowing import narrowed
 from harness.benchmarks.planning import plan_tasks
 from harness.benchmarks.program import Program
 from harness.benchmarks.survey import Survey, survey
-from harness.benchmarks.tasks import BenchmarkTask
 from harness.environments.accidents import build_failure
 from harness.environments.environment import Environment
 from harness.errors import HarnessError
-from harness.rounds.budget import Budget, OutOfTime
+from harness.rounds.budget import CAP_SECONDS, Budget, OutOfTime
 from harness.rounds.ledger import Ledger
 from harness.rounds.scheduler import run_tasks
 from harness.runs.model import CPU, TIME, Case
 from harness.settings.thresholds import Thresholds
 from harness.system import children
-from harness.system.progress import say
 
-_FIRST_ROUND_LIMIT = 3600.0
-# By default there is time for many rounds if they are short, and for a few however long they are.
-_MANY_ROUNDS, _FEW_ROUNDS = 100, 10
-_LEAST_SECONDS, _USUAL_SECONDS = 30.0, 120.0
-
-
-def default_budget(spent: float, round_seconds: float) -> float:
-    usual = min(max(_MANY_ROUNDS * round_seconds, _LEAST_SECONDS), _USUAL_SECONDS)
-    return float(round(max(usual, spent + _FEW_ROUNDS * round_seconds)))
+_PATIENT_SECONDS = 3600.0  # nothing tells how long a first run may take
 
 
 class Session:
     def __init__(
         self, environments: Sequence[Environment], seconds: float | None, metrics: Collection[str] | None
     ) -> None:
-        """With no `seconds`, a first round sets the budget. With no `metrics`, all are measured."""
+        """With no `seconds`, there is only a cap. With no `metrics`, all are measured."""
         self._given = seconds
         self._metrics = metrics
         self._failures = [environment.failure for environment in environments]
@@ -47,7 +37,7 @@ class Session:
                 self._programs.append({} if environment.failure else programs_of(environment))
             except children.CommandFailed as error:
                 self._failures[side] = build_failure(environment.side, error)
-        self.budget = Budget(seconds or _FIRST_ROUND_LIMIT)
+        self.budget = Budget(seconds or _PATIENT_SECONDS, hard=bool(seconds))
         self.notes: list[str] = []
 
     def find(self, filters: Sequence[str], thresholds: Thresholds) -> list[Entry]:
@@ -94,20 +84,8 @@ class Session:
             tasks = [task for found in by_program.items() for task in plan_tasks(*found, self.budget)]
         except OutOfTime:
             tasks = []
-        if tasks:
-            self._settle_budget(tasks)
-            run_tasks(tasks, self.budget)
+        self.budget.seconds = self._given or CAP_SECONDS
+        run_tasks(tasks, self.budget)
         # Only a threaded case has `cpu` without its `time` being of interest.
         threaded = self._metrics is not None and CPU in self._metrics and TIME not in self._metrics
         return [settled(ledger.result(), rows, threaded) for ledger in ledgers]
-
-    def _settle_budget(self, tasks: list[BenchmarkTask]) -> None:
-        if self._given:
-            return
-        spent, round_seconds = self.budget.spent(), sum(task.cost for task in tasks)
-        self.budget = Budget(default_budget(spent, round_seconds), spent)
-        for task in tasks:
-            task.budget = self.budget
-        note = f"A first round took {round_seconds:.2f} s, so the budget is {self.budget.seconds:g} s."
-        say(f"{note} --budget sets another.")
-        self.notes.append(note)

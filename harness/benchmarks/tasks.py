@@ -8,10 +8,12 @@ from msgspec import Struct
 from harness.benchmarks.cores import ALL_CORES, one_core
 from harness.benchmarks.program import Reading, value_of
 from harness.benchmarks.survey import Survey
+from harness.rounds.agenda import Stage, Standing
 from harness.rounds.budget import Budget, OutOfTime
-from harness.rounds.ledger import Ledger, Standing
+from harness.rounds.ledger import Ledger
 from harness.rounds.team import fresh_seed
 from harness.runs.model import TIME, Outcome
+from harness.stats.paired import TIMING
 
 # The most runs, seconds and share of the budget. One failure in 30 shows in 100 runs, 97 times in 100.
 _BASE_TRIES, _BASE_TRIES_SECONDS, _BASE_TRIES_SHARE = 100, 30.0, 0.1
@@ -51,11 +53,13 @@ class BenchmarkTask:
 
     # A benchmark may use a port or a file, so nothing runs beside it.
     exclusive = True
+    stage = Stage.TIME
+    first_rounds = TIMING.min_rounds
     step = 2
 
     def __init__(self, method: Method, ledgers: dict[str, Ledger], budget: Budget) -> None:
         self.cost = 2 * method.seconds
-        self.budget = budget
+        self._budget = budget
         self._method = method
         self._ledgers = self._undecided = ledgers
         self._base_failures: dict[str, Outcome] = {}
@@ -76,7 +80,7 @@ class BenchmarkTask:
         names = [name for name, ledger in self._undecided.items() if ledger.healthy]
         if not names:
             return
-        readings = self._method.run(names, self.budget, order=(number % 2, 1 - number % 2))
+        readings = self._method.run(names, self._budget, order=(number % 2, 1 - number % 2))
         self.blame_readings(names, readings)
         for name in names:
             sides = [reading.found.get(name, {}) for reading in readings]
@@ -95,20 +99,19 @@ class BenchmarkTask:
         self.blame(*(self._failures(names, side, readings[side]) for side in range(2)))
 
     def blame(self, base: dict[str, Outcome], head: dict[str, Outcome]) -> None:
-        # Base's failure excuses head from the comparison, so it must be more than one accident.
-        repeated = base.keys() & self._base_failures.keys()
         self._base_failures |= base
         self._try_base([name for name in head if name not in self._base_failures])
-        for name in {*repeated, *head}:
-            outcomes = [self._base_failures.get(name, Outcome()), head.get(name, Outcome())]
-            self._ledgers[name].case.outcomes = outcomes
+        for name in {*base, *head}:
+            faults = {side: failed[name] for side, failed in enumerate((base, head)) if name in failed}
+            alone = [self._base_failures.get(name, Outcome()), Outcome()]
+            self._ledgers[name].blame(faults, alone.__getitem__)
 
     def _try_base(self, names: list[str]) -> None:
         """A benchmark that fails now and then, as one with random input may, is often not head's fault."""
-        seconds = min(_BASE_TRIES_SECONDS, _BASE_TRIES_SHARE * self.budget.seconds)
+        seconds = min(_BASE_TRIES_SECONDS, _BASE_TRIES_SHARE * self._budget.seconds)
         with suppress(OutOfTime):
             for _ in range(min(_BASE_TRIES, int(seconds / self._method.seconds))):
                 if names := [name for name in names if name not in self._base_failures]:
                     self._base_failures |= self._failures(
-                        names, 0, self._method.run(names, self.budget, [0])[0]
+                        names, 0, self._method.run(names, self._budget, [0])[0]
                     )

@@ -13,6 +13,12 @@ from harness.cli import options, output
 @click.argument("base")
 @click.argument("head", nargs=-1, metavar="HEAD...")
 @options.measurement
+@click.option(
+    "--only",
+    multiple=True,
+    type=click.Choice(["time", "memory", "output"]),
+    help="Measure only this. A timed case still compares its output.",
+)
 @click.option("--shard", metavar="I/N", help="Measure only this part; `harness report` merges the parts.")
 @options.accept
 @options.formats(*output.FORMATS)

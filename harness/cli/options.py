@@ -49,7 +49,7 @@ measurement = together(
     click.option(
         "--budget",
         metavar="TIME",
-        help="Time allowed, besides builds and downloads.  [default: 120s; 1h at --size full]",
+        help="A bound on the time, besides builds and downloads. A comparison has none by default.",
     ),
     click.option(
         "--size", type=click.Choice(["pr", "full"]), default="pr", help="A sample, or all the text."

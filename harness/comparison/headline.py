@@ -1,8 +1,8 @@
 """The verdict on a whole comparison: one word, an exit status and one sentence."""
 
-from harness.comparison.model import BLOCKING, Row, Verdict
+from harness.comparison.model import Row, Verdict
 from harness.phrases import counted
-from harness.runs.model import MEMORY_UNITS, TIMING_METRICS
+from harness.runs.model import ASPECTS, MEMORY_UNITS, METRICS, TIMING_METRICS
 
 _DECIDED = ("regressed", "improved", "unchanged")
 
@@ -12,14 +12,15 @@ def conclude(rows: list[Row]) -> tuple[Verdict, int, str]:
     if not rows:
         return "unchanged", 0, "Nothing to measure."
     total = _count(rows)
-    if blocking := [row for row in rows if row.verdict in BLOCKING and not row.accepted]:
+    if blocking := [row for row in rows if row.flagged and not row.accepted]:
         regressed = [row for row in blocking if row.verdict == "regressed"]
         findings = {
             "failed": [row for row in blocking if row.verdict == "failed"],
             "changed output": [row for row in blocking if row.verdict == "output-changed"],
-            "got slower": [row for row in regressed if row.metric in TIMING_METRICS],
+            "got slower": [row for row in regressed if row.metric in ASPECTS["time"]],
             "got hungrier": [row for row in regressed if row.metric in MEMORY_UNITS],
-            "got worse": [row for row in regressed if row.metric not in (*TIMING_METRICS, *MEMORY_UNITS)],
+            "got worse": [row for row in regressed if row.metric not in METRICS],
+            "went missing": [row for row in blocking if row.verdict == "removed"],
         }
         return blocking[0].verdict, 1, f"Of {total}, {_listed(findings)}."
 
@@ -28,6 +29,8 @@ def conclude(rows: list[Row]) -> tuple[Verdict, int, str]:
         return "inconclusive", 2, f"No verdict: {_count(suspects)} may have regressed. Measure for longer."
     if unreached := [row for row in rows if row.unreached]:
         return "inconclusive", 2, f"No verdict: {_count(unreached)} of {_cases(rows)} did not finish."
+    if wide := [row for row in rows if row.wide and not row.accepted]:
+        return "inconclusive", 2, f"No verdict: {_count(wide)} could hide a large change. Measure for longer."
     if not any(row.verdict in _DECIDED for row in timings):
         return "inconclusive", 2, "No verdict: no timing was decided."
 

@@ -8,7 +8,7 @@ from typing import get_args
 from harness.comparison.details import case_detail
 from harness.comparison.headline import conclude
 from harness.comparison.model import Comparison, Row, Verdict
-from harness.comparison.outcomes import LOST, outcome_row, output_row
+from harness.comparison.outcomes import outcome_row, output_row
 from harness.comparison.paired import paired_rows
 from harness.runs.model import TIMING_METRICS, Run
 from harness.runs.names import matches
@@ -67,16 +67,16 @@ def judge(run: Run) -> Comparison:
 
 def _acceptable(row: Row) -> bool:
     """A slowdown, other output or a dropped operation can be intended. A crash cannot."""
-    return row.verdict in ("regressed", "output-changed") or row.suspect or row.detail.startswith(LOST)
+    return row.verdict in ("regressed", "output-changed") or row.suspect or row.wide or row.lost
 
 
-def _worst_first(row: Row) -> tuple[int, bool, float, str]:
+def _worst_first(row: Row) -> tuple[bool, int, bool, float, str]:
     worsening = math.inf if row.ratio is None else row.ratio - 1
     if row.better == "higher":
         worsening = -worsening
     if row.verdict == "improved":
         worsening = -worsening
-    return _SEVERITY[row.verdict], not row.suspect, -worsening, row.name
+    return not row.flagged, _SEVERITY[row.verdict], not row.suspect, -worsening, row.name
 
 
 def _geomeans(rows: list[Row]) -> dict[str, float]:

@@ -41,6 +41,8 @@ class Row(Struct, kw_only=True):
     throughput_unit: str = ""  # "byte" or "token"
     could_hide: float | None = None  # inconclusive: the largest worsening (or else gain) not ruled out
     suspect: bool = False
+    wide: bool = False  # inconclusive, and too far from decided for exit 0
+    lost: bool = False  # base runs this case, and head no longer does
     negligible: bool = False  # unchanged although the ratio is large, because the amounts are small
     unreached: bool = False  # inconclusive because the budget ended before the case ran
     accepted: bool = False  # blocking, but intended
@@ -48,6 +50,11 @@ class Row(Struct, kw_only=True):
     round_ratios: list[float] = []
     detail: str = ""  # a traceback, build log or reason
     difference: Difference | None = None
+
+    @property
+    def flagged(self) -> bool:
+        """Whether it makes the exit status 1, unless it is accepted."""
+        return self.verdict in BLOCKING or self.lost
 
 
 class StretchChange(Struct, kw_only=True):

@@ -1,9 +1,10 @@
 """Rows for what is not a measurement: failures, missing cases and changed output."""
 
 from harness.comparison.model import Row, Verdict
+from harness.comparison.paired import OUT_OF_TIME
 from harness.runs.model import OUTPUT, TIME, Case, Run
 
-LOST = "Head no longer supports this case."
+_LOST = "Head no longer supports this case."
 
 
 def outcome_row(case: Case, run: Run) -> Row | None:
@@ -21,7 +22,7 @@ def outcome_row(case: Case, run: Run) -> Row | None:
         case _, "failed":
             verdict = "failed"
         case "ok", "unsupported" if run.sides[0].engine == run.sides[-1].engine:
-            verdict, detail = "failed", f"{LOST} {head.detail}"
+            verdict, detail = "failed", f"{_LOST} {head.detail}"
         case "failed", "ok":
             verdict, detail = "added", f"Only head runs this case. Base failed:\n{base.detail}"
         case "unsupported", "ok" if run.sides[0].engine != run.sides[-1].engine:
@@ -34,10 +35,21 @@ def outcome_row(case: Case, run: Run) -> Row | None:
             verdict = "unsupported"
     row = Row(name=case.name, metric=TIME, unit="second", verdict=verdict, detail=detail)
     row.unreached = verdict == "inconclusive"
+    # Result files cannot be measured again, so a case that only one of them has stays a note.
+    gone = (verdict, head.state) == ("failed", "unsupported") or (verdict == "removed" and run.paired)
+    row.lost = gone and base.state == "ok"
     return row
 
 
 def output_row(case: Case) -> Row | None:
-    if case.difference is None:
+    row = Row(name=case.name, metric=OUTPUT, unit="", verdict="output-changed", difference=case.difference)
+    if case.difference:
+        return row
+    if any(outcome.state != "ok" for outcome in case.outcomes):
         return None
-    return Row(name=case.name, metric=OUTPUT, unit="", verdict="output-changed", difference=case.difference)
+    if case.unchecked:
+        row.verdict, row.unreached, row.detail = "inconclusive", True, OUT_OF_TIME
+        return row
+    row.verdict = "unchanged"
+    # Beside measurements, equal output goes without saying.
+    return row if case.digests and not case.series else None

@@ -6,16 +6,11 @@ from statistics import median
 from harness.comparison.model import Row
 from harness.runs import model
 from harness.runs.model import Case, Series
-from harness.stats.paired import COUNTING, MARGIN, TIMING, judge_rounds, rows_to_correct_for, spread
+from harness.stats.paired import COUNTING, MARGIN, TIMING, Noise, judge_rounds, rows_to_correct_for, spread
 
-# A smaller move is never a change, however large its ratio. Allocations are per operation.
-_SMALLEST_MOVE = {
-    model.PEAK_MEMORY: model.MEMORY_FLOOR,
-    model.RETAINED_MEMORY: model.MEMORY_FLOOR,
-    model.BYTES_ALLOCATED: 1.0,
-    model.ALLOCATIONS: 0.05,
-}
-_OUT_OF_TIME = "The budget ended before this was measured. Raise --budget, or run fewer cases."
+# Exit 0 needs every undecided row to rule out this slowdown, or so many thresholds if that is more.
+_WIDEST, _WIDEST_THRESHOLDS = 0.10, 3
+OUT_OF_TIME = "The budget ended before this was measured. Raise --budget, or run fewer cases."
 
 
 def is_finding(row: Row) -> bool:
@@ -51,7 +46,7 @@ def paired_row(case: Case, series: Series, rows: int) -> Row:
     )
     if not base:
         row.unreached = True
-        row.detail = series.problem or _OUT_OF_TIME
+        row.detail = series.problem or OUT_OF_TIME
         return row
 
     row.base, row.head = median(base), median(head)
@@ -60,22 +55,35 @@ def paired_row(case: Case, series: Series, rows: int) -> Row:
         _judge_ratios(row, [new / old for old, new in zip(base, head, strict=True)], series, rows)
     else:
         _judge_zeros(row, base, head)
-    smallest = _SMALLEST_MOVE.get(series.metric, 0)
+    quantity = model.METRICS.get(series.metric)
+    smallest = quantity.floor if quantity and not series.grows else 0.0
     if all(abs(new - old) < smallest for old, new in zip(base, head, strict=True)) or (
-        abs(row.head - row.base) < smallest and len(base) >= COUNTING.min_rounds
+        abs(row.head - row.base) < smallest and len(base) >= _noise_of(series).min_rounds
     ):
         row.verdict, row.suspect, row.could_hide = "unchanged", False, None
         row.negligible = abs(row.head - row.base) > series.threshold * row.base
+    row.wide = row.verdict == "inconclusive" and not _rules_out_much(row, series)
     if case.work and series.metric in model.TIMING_METRICS and row.base and row.head:
         row.throughput, row.throughput_unit = (case.work / row.base, case.work / row.head), case.work_unit
     return row
 
 
+def _rules_out_much(row: Row, series: Series) -> bool:
+    if row.interval is None:
+        return False
+    worst = row.interval[1] if series.better == "lower" else 1 / row.interval[0]
+    return worst < 1 + max(_WIDEST, _WIDEST_THRESHOLDS * series.threshold)
+
+
+def _noise_of(series: Series) -> Noise:
+    return COUNTING if series.exact or series.metric in model.MEMORY_UNITS else TIMING
+
+
 def _judge_ratios(row: Row, ratios: list[float], series: Series, rows: int) -> None:
     assert row.base is not None
     sign = 1 if series.better == "lower" else -1
-    noise = COUNTING if series.exact or series.metric in model.MEMORY_UNITS else TIMING
-    judged = judge_rounds([sign * math.log(ratio) for ratio in ratios], series.threshold, rows, noise)
+    changes = [sign * math.log(ratio) for ratio in ratios]
+    judged = judge_rounds(changes, series.threshold, rows, _noise_of(series))
     low, high = sorted(math.exp(sign * bound) for bound in (judged.low, judged.high))
     row.ratio, row.interval, row.round_ratios = math.exp(sign * judged.change), (low, high), ratios
     # Head's own median would carry noise that the pairing has already cancelled.

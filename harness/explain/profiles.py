@@ -10,7 +10,7 @@ from harness.explain import sampling, stacks
 from harness.explain.difference import Costs, clumping, flame, gains, scaled
 from harness.explain.model import Profile, Stack
 from harness.rounds.budget import Budget, OutOfTime
-from harness.runs.model import PER_OPERATION
+from harness.runs.model import METRICS
 from harness.workloads.inputs import Workload
 
 _SECONDS = 3.0  # for each side, at each look
@@ -61,7 +61,7 @@ def memory_profile(
     row: Row, environments: Sequence[Environment], workload: Workload, budget: Budget
 ) -> Profile:
     traced = sampling.trace_memory(environments, workload, row.metric, budget)
-    factor = 1 / workload.count if row.metric in PER_OPERATION else 1
+    factor = 1 / workload.count if METRICS[row.metric].per_operation else 1
     sides = zip(traced, environments, strict=True)
     return _profile(row, [scaled(stacks.allocating_stacks(raw, str(e.folder)), factor) for raw, e in sides])
 

@@ -17,7 +17,7 @@ from harness.flows.probing import Prober
 from harness.flows.request import Request
 from harness.render.bisect import describe_row
 from harness.rounds.budget import OutOfTime
-from harness.runs.model import ALL_METRICS, MEMORY_METRICS, OUTPUT, TIME, TIMING_METRICS
+from harness.runs.model import ALL_METRICS, ASPECTS, OUTPUT, TIME
 from harness.sides.git import find_commit, subject
 from harness.sides.words import Release, Revision, Worktree, parse_side, repository_of
 from harness.system import cache
@@ -96,7 +96,7 @@ def _along(line: Sequence[Stop], prober: Prober, request: Request, metric: str |
 
 def _compare_ends(line: Sequence[Stop], prober: Prober, request: Request, metric: str | None) -> list[Row]:
     """Counting memory is slow, so it waits until time and output have shown nothing."""
-    stages: list[Sequence[str]] = [TIMING_METRICS, MEMORY_METRICS]
+    stages: list[Sequence[str]] = [ASPECTS["time"], ASPECTS["memory"]]
     if metric:
         stages = [[TIME if metric == OUTPUT else metric]]
     elif request.project.config.command:

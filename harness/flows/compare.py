@@ -23,9 +23,9 @@ def compare(words: Sequence[str], request: Request, shard: str | None = None) ->
     if recorded:
         from harness.flows.recorded import compare_recorded
 
-        if part or request.suites or request.model or request.corpus:
+        if part or request.suites or request.model or request.corpus or request.only:
             raise HarnessError(
-                "--shard, --suite, --model and --corpus do not apply to results. Use --filter."
+                "--shard, --suite, --model, --corpus and --only do not apply to results. Use --filter."
             )
         return compare_recorded(recorded, request)
     from harness.flows.measured import compare_measured

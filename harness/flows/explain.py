@@ -13,7 +13,7 @@ from harness.flows.measured import build_side
 from harness.flows.request import Request
 from harness.rounds.budget import Budget, OutOfTime
 from harness.rounds.team import Fault
-from harness.runs.model import ALL_METRICS, CPU, MEMORY_UNITS, TIME, TIMING_METRICS
+from harness.runs.model import ALL_METRICS, CPU, MEMORY_METRICS, TIME, TIMING_METRICS
 from harness.settings.config import Recipe
 from harness.sides.plans import Plan, make_plans
 from harness.sides.words import Recorded, parse_side
@@ -27,8 +27,8 @@ _COMPARING_SHARE = 0.4  # of the budget
 def explain(
     words: Sequence[str], request: Request, metrics: Sequence[str] = ()
 ) -> tuple[Comparison, list[Profile]]:
-    for metric in set(metrics) - {TIME, *MEMORY_UNITS}:
-        raise HarnessError(f"'{metric}' cannot be profiled. {suggestion(metric, (TIME, *MEMORY_UNITS))}")
+    for metric in set(metrics) - {TIME, *MEMORY_METRICS}:
+        raise HarnessError(f"'{metric}' cannot be profiled. {suggestion(metric, (TIME, *MEMORY_METRICS))}")
     plans = _plans(words, request)
     workloads = {workload.name: workload for workload in request.workloads()}
     environments = [build_side(plan, request) for plan in plans]
@@ -89,7 +89,7 @@ def _chosen(comparison: Comparison, metrics: Sequence[str]) -> list[Row]:
         rows = {row.metric: row for row in measured if row.name == name}
         # The profile is of one thread, which is what `cpu` measures.
         timed = [rows[metric] for metric in (CPU, TIME) if metric in rows][:1]
-        counted = [row for metric, row in rows.items() if metric in MEMORY_UNITS]
+        counted = [row for metric, row in rows.items() if metric in MEMORY_METRICS]
         if not metrics:
             counted = [row for row in counted if row.verdict == "regressed"][:1]
         chosen += sorted(timed + counted, key=lambda row: row.verdict != "regressed")

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from msgspec import structs
 
 from harness.bundle import ENGINES
-from harness.flows.measured import build_side, starting_budget
+from harness.flows.measured import build_side, starting_seconds
 from harness.flows.request import Request
 from harness.leaderboard.entrants import ALL, build_entrant, plan_entrants
 from harness.leaderboard.measure import measure_engines
 from harness.leaderboard.reference import REFERENCE
+from harness.rounds.budget import Budget
 from harness.rounds.cores import core_count
 from harness.runs.machine import describe_machine, now
 from harness.runs.model import Run
@@ -44,7 +45,7 @@ def run_engines(words: Sequence[str], request: Request) -> Run:
     for environment in filter(None, (entrant.environment for entrant in entrants)):
         environment.memray()
 
-    budget = starting_budget(request)
+    budget = Budget(request.seconds(), starting_seconds())
     run = Run(
         paired=False,
         leaderboard=True,

@@ -9,12 +9,11 @@ from harness.environments.environment import Environment, dependency_notes
 from harness.errors import HarnessError
 from harness.flows import own_benchmarks
 from harness.flows.request import Request
-from harness.rounds.budget import Budget
 from harness.rounds.cores import pinnable_cores
 from harness.rounds.planning import estimated_cost, metrics_of
 from harness.rounds.suites import measure_suites
 from harness.runs.machine import describe_machine, now
-from harness.runs.model import ALL_METRICS, Run, Shard
+from harness.runs.model import ALL_METRICS, LEAK_METRICS, MEMORY_UNITS, Run, Shard
 from harness.runs.shards import shard_of
 from harness.settings.config import Command
 from harness.sides.changes import notes_on, nothing_relevant_differs
@@ -36,7 +35,7 @@ def compare_measured(sides: Sequence[Buildable], request: Request, part: Part | 
         return run
     check_request([base, head], request)
     environments = [build_side(plan, request) for plan in (base, head)]
-    run = measure(environments, request, part)
+    run = measure(environments, request, part, request.metrics())
     run.notes += notes_on(base, head, request.project)
     cache.trim()
     return run
@@ -86,14 +85,16 @@ def measure(
         created=now(),
         options=request.options(),
         notes=dependency_notes(*environments),
-        planned_rows=sum(len(metrics_of(workload, metrics)) for workload in workloads),
+        planned_rows=sum(
+            len(metrics_of(workload, set(metrics) - set(LEAK_METRICS))) for workload in workloads
+        ),
     )
     run.notes += input_notes(workloads)
     if not pinnable_cores():
-        run.notes.append("This system cannot pin a core, so the intervals are wider.")
+        run.notes.append("This system cannot pin a core, so verdicts take longer.")
     if part:
         hashes = {workload.name: workload.hash for workload in workloads}
-        run.shard = _shard(part, plans, hashes, request.thresholds())
+        run.shard = _shard(part, plans, hashes, request.thresholds(), sorted(metrics))
         chosen = shard_of({workload.name: estimated_cost(workload) for workload in workloads}, *part)
         workloads = [workload for workload in workloads if workload.name in chosen]
 
@@ -101,9 +102,9 @@ def measure(
         importlib.import_module("scipy.special")
         run.machine = describe_machine()
 
-    for environment in environments:
+    for environment in environments if set(metrics) & set(MEMORY_UNITS) else ():
         environment.memray()
-    budget = starting_budget(request, reading)
+    budget = request.comparison_budget(reading + starting_seconds())
     run.cases, notes = measure_suites(
         environments,
         workloads,
@@ -118,9 +119,9 @@ def measure(
     return run
 
 
-def starting_budget(request: Request, reading: float = 0.0) -> Budget:
-    """Start-up and reading the user's text are part of the budget, and builds and downloads are not."""
-    return Budget(request.seconds(), spent=reading + min(time.process_time(), 0.5))
+def starting_seconds() -> float:
+    """Start-up and reading the user's text are part of a budget, and builds and downloads are not."""
+    return min(time.process_time(), 0.5)
 
 
 def _shard(part: Part | None, plans: list[Plan], *settings: object) -> Shard | None:

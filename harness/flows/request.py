@@ -4,6 +4,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from harness.rounds.budget import CAP_SECONDS, Budget
+from harness.runs.model import ALL_METRICS, ASPECTS
 from harness.settings.config import Project
 from harness.settings.quantities import duration, percentage
 from harness.settings.thresholds import Thresholds
@@ -12,7 +14,8 @@ from harness.workloads.inputs import Size, Workload, make_workloads
 from harness.workloads.selection import check_thresholds, select_cases
 from harness.workloads.suites import Definition
 
-DEFAULT_BUDGETS = {"pr": 120.0, "full": 3600.0}
+# For a leaderboard, a profile or a step of a bisect. A comparison has only a cap.
+_USUAL_SECONDS = {"pr": 120.0, "full": 3600.0}
 
 
 class Request(Struct, frozen=True, kw_only=True):
@@ -26,6 +29,7 @@ class Request(Struct, frozen=True, kw_only=True):
     size: Size = "pr"
     python: str | None = None
     config: Path | None = None
+    only: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         self.thresholds()
@@ -40,7 +44,14 @@ class Request(Struct, frozen=True, kw_only=True):
         return self.budget or (duration(configured) if configured else None)
 
     def seconds(self) -> float:
-        return self.given_budget() or DEFAULT_BUDGETS[self.size]
+        return self.given_budget() or _USUAL_SECONDS[self.size]
+
+    def comparison_budget(self, spent: float = 0.0) -> Budget:
+        given = self.given_budget()
+        return Budget(given or max(CAP_SECONDS, _USUAL_SECONDS[self.size]), spent, hard=bool(given))
+
+    def metrics(self) -> tuple[str, ...]:
+        return tuple(metric for aspect in self.only for metric in ASPECTS[aspect]) or ALL_METRICS
 
     def interpreter(self) -> str:
         return self.python or self.project.config.python

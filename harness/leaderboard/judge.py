@@ -6,7 +6,7 @@ from typing import get_args
 from harness.leaderboard.model import Entry, Figure, Leaderboard, Status, Table
 from harness.leaderboard.ranks import figure, ratios, shared_ranks
 from harness.phrases import counted
-from harness.runs.model import CPU, MEMORY_UNITS, TIME, Case, Run
+from harness.runs.model import CPU, MEMORY_METRICS, TIME, Case, Run
 
 # A runtime's housekeeping, such as Go's collector, may overlap a little with its one thread.
 MOST_CORES = 1.25
@@ -65,7 +65,7 @@ def _entry(case: Case, side: int, engine: str) -> Entry:
         tokens_per_second=rate(case.work if case.work_unit == "token" else case.tokens),
         one_thread=figure(one_thread) if one_thread else None,
         scaling=figure(ratios(one_thread, times)) if one_thread else None,
-        memory={metric: values[metric][0] for metric in MEMORY_UNITS if metric in values},
+        memory={metric: values[metric][0] for metric in MEMORY_METRICS if metric in values},
         difference=check.difference,
     )
     if check.cores > MOST_CORES:

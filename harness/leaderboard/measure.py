@@ -6,14 +6,14 @@ from contextlib import suppress
 
 from harness.environments.environment import Environment
 from harness.leaderboard.entrants import Entrant
-from harness.leaderboard.memory import MemoryTask
 from harness.leaderboard.reference import ask_reference
-from harness.leaderboard.timing import TimingTask
+from harness.leaderboard.tasks import MemoryTask, TimingTask
 from harness.leaderboard.trial import Trial
+from harness.rounds.agenda import Task
 from harness.rounds.budget import Budget, OutOfTime
 from harness.rounds.cores import core_count
-from harness.rounds.planning import sharing_workers
-from harness.rounds.scheduler import Task, run_tasks
+from harness.rounds.scheduler import run_tasks
+from harness.rounds.visits import by_model, grouped
 from harness.runs.model import Case
 from harness.settings.thresholds import Thresholds
 from harness.workloads.inputs import Workload
@@ -28,7 +28,8 @@ def measure_engines(
 ) -> tuple[list[Case], list[str]]:
     """The cases, and notes on them."""
     trials = [Trial(workload, [e.outcome for e in entrants], thresholds) for workload in workloads]
-    groups = sharing_workers(trials)
+    groups = grouped(trials, lambda trial: (trial.workload.model, repr(trial.workload.definition.setup)))
+    engines = [entrant.environment for entrant in entrants]
 
     def consult(group: list[Trial]) -> None:
         answers = ask_reference(reference, [trial.workload for trial in group], budget)
@@ -36,15 +37,11 @@ def measure_engines(
             trial.answer = answer
 
     tasks: list[Task] = []
-    for group in groups:
-        tasks.append(TimingTask(group, entrants, budget, all_cores=False))
-        if threaded := [trial for trial in group if trial.case.threaded]:
-            tasks.append(TimingTask(threaded, entrants, budget, all_cores=True))
+    for group in by_model(trials):
+        tasks.append(TimingTask(group, engines, budget, all_cores=False))
+        tasks.append(TimingTask([t for t in group if t.case.threaded], engines, budget, all_cores=True))
     counts = [
-        MemoryTask(trial, side, entrant.environment, budget)
-        for trial in trials
-        for side, entrant in enumerate(entrants)
-        if entrant.environment
+        MemoryTask(group, engines, budget, side) for group in by_model(trials) for side in range(len(engines))
     ]
     with suppress(OutOfTime):
         with ThreadPoolExecutor(core_count()) as pool:
@@ -63,7 +60,7 @@ def _notes(trials: list[Trial], counts: list[MemoryTask]) -> list[str]:
         for trial in trials
         if (problem := trial.answer.problem) and trial.running
     ]
-    notes += [count.problem for count in counts if count.problem]
-    if late := dict.fromkeys(count.trial.case.name for count in counts if count.due):
+    notes += [problem for count in counts for problem in count.problems]
+    if late := dict.fromkeys(t.case.name for count in counts for t in count.trials if count.sides(t)):
         notes.append(f"The budget ended before all memory was counted in {', '.join(late)}. Raise --budget.")
     return notes

@@ -8,8 +8,10 @@ from msgspec import structs
 
 from harness.leaderboard.reference import Answer
 from harness.rounds import outputs
+from harness.rounds.blame import outcomes_after
 from harness.rounds.planning import empty_case
-from harness.runs.model import TIME, Case, Check, Outcome
+from harness.rounds.team import Fault
+from harness.runs.model import MEMORY_METRICS, TIME, TIMING_METRICS, Case, Check, Outcome
 from harness.settings.thresholds import Thresholds
 from harness.stats.paired import TIMING, estimate
 from harness.workloads.inputs import Workload
@@ -23,7 +25,8 @@ class Trial:
     def __init__(self, workload: Workload, outcomes: Sequence[Outcome], thresholds: Thresholds) -> None:
         self.workload = workload
         self.answer = Answer()
-        self.case = empty_case(workload, thresholds, sides=len(outcomes))
+        self.forks = True
+        self.case = empty_case(workload, thresholds, (*TIMING_METRICS, *MEMORY_METRICS), sides=len(outcomes))
         self.case.outcomes = list(outcomes)
         self.case.checks = [Check() for _ in outcomes]
         self._series = {series.metric: series for series in self.case.series}
@@ -31,6 +34,9 @@ class Trial:
     @property
     def running(self) -> list[int]:
         return [side for side, outcome in enumerate(self.case.outcomes) if outcome.state == "ok"]
+
+    def fail(self, fault: Fault, threads: int) -> None:
+        self.case.outcomes = outcomes_after(fault.outcomes, self.case.outcomes)
 
     def rounds(self, metric: str) -> int:
         return max(map(len, self._series[metric].values))

@@ -2,7 +2,7 @@
 
 import re
 
-from harness.comparison.model import BLOCKING, Comparison, Row, Verdict
+from harness.comparison.model import Comparison, Row, Verdict
 from harness.render import numbers
 from harness.runs.model import Side
 
@@ -34,11 +34,11 @@ def outcome(comparison: Comparison) -> str:
 
 
 def blocks(row: Row) -> bool:
-    return row.verdict in BLOCKING and not row.accepted
+    return row.flagged and not row.accepted
 
 
 def is_flagged(row: Row) -> bool:
-    return row.verdict in BLOCKING or row.suspect
+    return row.flagged or row.suspect
 
 
 def is_undecided(row: Row) -> bool:

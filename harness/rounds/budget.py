@@ -1,11 +1,13 @@
 """The time that a comparison may take, and how long an answer is waited for."""
 
+import math
 import time
+from collections.abc import Callable
 
 # What is left for judging, storing and printing.
 _CLOSING_SHARE, _CLOSING_SECONDS = 0.1, 1.5
-# The end is kept for suspects, so that one raised by the last look can still be settled.
-_SUSPECT_SHARE = 0.08
+CAP_SECONDS = 480.0
+_CAP_SWEEPS = 15
 
 
 class OutOfTime(Exception):
@@ -13,27 +15,39 @@ class OutOfTime(Exception):
 
 
 class Budget:
-    def __init__(self, seconds: float, spent: float = 0.0) -> None:
+    """A `hard` one is the user's. Any other is only a cap, which grows with the machine's slowness."""
+
+    def __init__(
+        self,
+        seconds: float,
+        spent: float = 0.0,
+        *,
+        hard: bool = True,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
         self.seconds = seconds
-        self.started = time.monotonic() - spent
-        self.deadline = self.started + seconds - min(_CLOSING_SHARE * seconds, _CLOSING_SECONDS)
+        self.hard = hard
+        self._clock = clock
+        self._started = clock() - spent
+        self._limit = seconds - min(_CLOSING_SHARE * seconds, _CLOSING_SECONDS) if hard else math.inf
 
     def spent(self) -> float:
-        return time.monotonic() - self.started
+        return self._clock() - self._started
 
     def left(self) -> float:
-        return self.deadline - time.monotonic()
+        return self._limit - self.spent()
 
-    def spare(self) -> float:
-        """What is left for rows that are not suspects."""
-        return self.left() - _SUSPECT_SHARE * self.seconds
+    def swept(self) -> None:
+        """Everything has had its first rounds, which shows how fast this machine is."""
+        if self._limit == math.inf:
+            self._limit = max(self.seconds, _CAP_SWEEPS * self.spent())
 
     def check(self) -> None:
         if self.left() <= 0:
             raise OutOfTime
 
     def cancel(self) -> None:
-        self.deadline = self.started
+        self._limit = 0.0
 
     def patience(self, expected: float | None = None) -> float:
         """Seconds until silence is a hang. `expected` is what the same request took on the other side."""

@@ -4,12 +4,12 @@ from contextlib import suppress
 
 import psutil
 
-from harness.rounds.cores import lane_count
+from harness.rounds.cores import lane_count, memory_size
 
 
 def memory_limit() -> float:
     """Every lane's pair can reach it at once, and leave the machine a share."""
-    return psutil.virtual_memory().total / (2 * lane_count() + 1)
+    return memory_size() / (2 * lane_count() + 1)
 
 
 def excess_memory(pid: int) -> int:

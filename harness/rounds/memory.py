@@ -1,15 +1,25 @@
-"""Memory rounds: one untimed pass over a case's input, straight after loading."""
+"""Memory rounds: one counted pass over a case's input, straight after loading, and then a look for leaks."""
 
 import uuid
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from typing import ClassVar
 
 from harness.phrases import cause
-from harness.rounds.ledger import Standing
-from harness.rounds.planning import estimated_cost
+from harness.rounds.agenda import Stage, Standing
+from harness.rounds.leaks import find_leaks
 from harness.rounds.replies import Reply
 from harness.rounds.team import Fault, Team
 from harness.rounds.trial import Bench, Trial
-from harness.runs.model import MEMORY_METRICS, PER_OPERATION, Outcome
+from harness.rounds.visits import Visits
+from harness.runs.model import (
+    LEAK_METRICS,
+    LEAKED_MEMORY,
+    MEMORY_METRICS,
+    MEMORY_UNITS,
+    METRICS,
+    RETAINED_MEMORY,
+    Outcome,
+)
 from harness.system import children
 from harness.workloads.inputs import Workload
 
@@ -17,82 +27,99 @@ from harness.workloads.inputs import Workload
 def trace_pass(team: Team, workload: Workload, request: Reply) -> list[Reply]:
     """One pass under memray, over the workload that was prepared last."""
     request = request | {"keep": workload.definition.operation == "load"}
-    places = [
-        {"library": worker.environment.memray(), "capture": str(children.scratch() / uuid.uuid4().hex)}
-        for worker in team.workers
-    ]
-    return team.ask({side: request | places[side] for side in team.order})
+
+    def places(side: int) -> Reply:
+        library = team.workers[side].environment.memray()
+        return {"library": library, "capture": str(children.scratch() / uuid.uuid4().hex)}
+
+    return team.ask({side: request | places(side) for side in team.order})
 
 
 def count_memory(team: Team, workload: Workload) -> list[dict[str, float]]:
     """For each side, the metrics that its worker counts."""
-    calls = dict.fromkeys(PER_OPERATION, workload.count)
     return [
-        {metric: total / calls.get(metric, 1) for metric, total in reply.items()}
+        {m: total / (workload.count if METRICS[m].per_operation else 1) for m, total in reply.items()}
         for reply in trace_pass(team, workload, {"do": "memory"})
     ]
 
 
-class MemoryTask:
+class _CountingFault(Fault):
+    pass
+
+
+class MemoryTask(Visits[Trial]):
     """Whatever goes wrong in counting memory on base, the case's timings still stand."""
 
-    exclusive = False
-    step = 1
+    stage = Stage.MEMORY
+    hands_on = False
+    # One heap then holds everything, and its size is known to the byte.
+    variables: ClassVar[dict[str, str]] = {"PYTHONMALLOC": "malloc", "MALLOC_ARENA_MAX": "1"}
 
-    def __init__(self, trial: Trial, bench: Bench) -> None:
-        self.cost = 2 * estimated_cost(trial.workload)
-        self._trial = trial
+    def __init__(self, trials: Sequence[Trial], bench: Bench) -> None:
+        super().__init__(trials, bench.environments, bench.budget)
+        self.cost *= 2
         self._bench = bench
-        self._one_engine = len({environment.side.engine for environment in bench.environments}) == 1
-        self._abandoned = False
+        self._abandoned: set[Trial] = set()
 
-    def standings(self) -> list[Standing]:
-        return [] if self._abandoned else self._trial.standing(MEMORY_METRICS, balanced=False)
+    def company(self, trial: Trial) -> object:
+        return trial
 
-    def run_round(self, number: int) -> None:
-        trial = self._trial
-        if not trial.healthy:
-            return
-        prepared = False
+    def copy(self, team: Team, workload: Workload) -> bool:
+        return team.fork(workload, with_memray=True)
+
+    def standing(self, trial: Trial) -> list[Standing]:
+        return [] if trial in self._abandoned else trial.standing(MEMORY_UNITS)
+
+    def visit(self, team: Team, trial: Trial, number: int) -> None:
+        team.prepare(trial.workload)
         try:
-            with self._bench.team(number) as team:
-                team.prepare(trial.workload)
-                prepared = True
-                base, head = count_memory(team, trial.workload)
+            base, head = count_memory(team, trial.workload)
         except Fault as fault:
-            if prepared:
-                self._counting_failed(fault)
-            else:
-                trial.blame(fault)
-            return
-        if self._one_engine and (lost := base.keys() - head.keys()):
-            trial.blame(Fault({1: Outcome("unsupported", f"It does not count {', '.join(sorted(lost))}.")}))
-            return
+            raise _CountingFault(fault.outcomes) from None
+        if self._bench.one_engine and (lost := base.keys() - head.keys()):
+            raise Fault({1: Outcome("unsupported", f"It does not count {', '.join(sorted(lost))}.")})
         counted = {metric: [base[metric], head[metric]] for metric in base.keys() & head.keys()}
+        counted |= self._leaks(team, trial)
         trial.record(number, counted)
-        self._keep_only(counted)
+        self._keep_only(trial, counted)
 
-    def _counting_failed(self, fault: Fault) -> None:
+    def _leaks(self, team: Team, trial: Trial) -> dict[str, list[float]]:
+        if not (team.has("holdings") and trial.standing(LEAK_METRICS)):
+            return {}
+
+        def window(passes: int) -> tuple[list[Reply], float]:
+            return team.ask_all({"do": "holdings", "repeat": passes}), team.elapsed
+
+        workload = trial.workload
+        found = find_leaks(window, workload.count, workload.definition.operation in ("load", "train"))
+        for series in trial.case.series:
+            if series.metric == RETAINED_MEMORY:
+                series.grows = LEAKED_MEMORY in found
+        return {metric: found.get(metric, [0.0, 0.0]) for metric in LEAK_METRICS}
+
+    def failed(self, trial: Trial, fault: Fault) -> None:
+        if not isinstance(fault, _CountingFault):
+            super().failed(trial, fault)
+            return
         base, head = (fault.outcomes.get(side, Outcome()) for side in range(2))
-        lost = self._one_engine and (base.state, head.state) == ("ok", "unsupported")
+        lost = self._bench.one_engine and (base.state, head.state) == ("ok", "unsupported")
         if lost or (head.broke and not base.broke):
-            self._trial.blame(Fault({1: head}))
+            super().failed(trial, Fault({1: head}))
         elif head.broke:
-            self._abandoned = True  # its rows stay empty, which is never a pass
-            for series in self._trial.case.series:
+            self._abandoned.add(trial)  # its rows stay empty, which is never a pass
+            for series in trial.case.series:
                 if series.metric in MEMORY_METRICS:
                     series.problem = f"Counting memory failed on both sides.\n{head.detail}"
         elif not base.broke:
-            self._keep_only(())
-        elif not self._trial.gives_base_another_try():
-            self._keep_only(
-                (), f"{self._trial.case.name}: counting base's memory failed. {cause(base.detail)}"
-            )
+            self._keep_only(trial, ())
+        elif not trial.is_accident({0: base}):
+            reason = f"{trial.case.name}: counting base's memory failed. {cause(base.detail)}"
+            self._keep_only(trial, (), reason)
 
-    def _keep_only(self, counted: Collection[str], reason: str = "") -> None:
-        case = self._trial.case
+    def _keep_only(self, trial: Trial, counted: Collection[str], reason: str = "") -> None:
+        case = trial.case
+        case.series = [s for s in case.series if s.metric in counted or s.metric not in MEMORY_UNITS]
         if left_out := [metric for metric in MEMORY_METRICS if metric not in counted]:
-            case.series = [series for series in case.series if series.metric not in left_out]
             self._bench.notes.append(
                 reason or f"Not counted on both sides, and so not compared: {', '.join(left_out)}."
             )

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+from collections.abc import Set
 from statistics import fmean
 from typing import Any
 
@@ -26,21 +27,33 @@ def excerpt(item: Any, length: int = _SHOWN) -> str:
     return clip(item if isinstance(item, str) else json.dumps(item), length)
 
 
-def first_difference(workload: Workload, base: list[Any], head: list[Any]) -> Difference | None:
-    if base == head:
+def _by_input(workload: Workload, *sides: list[Any]) -> list[list[Any]]:
+    """The inputs, and each side's output for each. A batch is taken apart if its outputs can be."""
+    columns = [workload.read_items(), *sides]
+    if workload.definition.batch and all(_aligned(columns[0], side) for side in sides):
+        return [[part for batch in column for part in batch] for column in columns]
+    return columns
+
+
+def differing(workload: Workload, base: list[Any], head: list[Any]) -> set[int]:
+    _, base, head = _by_input(workload, base, head)
+    return {index for index, (old, new) in enumerate(zip(base, head, strict=True)) if old != new}
+
+
+def first_difference(
+    workload: Workload, base: list[Any], head: list[Any], excused: Set[int] = frozenset()
+) -> Difference | None:
+    if base == head or not (wrong := differing(workload, base, head) - excused):
         return None
-    items = workload.read_items()
-    if workload.definition.batch and _aligned(items, base) and _aligned(items, head):
-        items, base, head = ([part for batch in batches for part in batch] for batches in (items, base, head))
-    differing = [index for index in range(len(items)) if base[index] != head[index]]
-    at = differing[0]
+    items, base, head = _by_input(workload, base, head)
+    at = min(wrong)
     old, new = _around_difference(base[at], head[at])
     shown = (
         "(loading the model, then encoding one sentence)"
         if items[at] is None
         else excerpt(items[at], _INPUT_SHOWN)
     )
-    return Difference(input=shown, base=old, head=new, differing=len(differing), total=len(items))
+    return Difference(input=shown, base=old, head=new, differing=len(wrong), total=len(items))
 
 
 def _aligned(batches: list[Any], outputs: list[Any]) -> bool:

@@ -1,22 +1,15 @@
-"""What is measured of a workload, what that costs, and which workloads share their workers."""
+"""What is measured of a workload, and what that costs."""
 
-from collections.abc import Collection, Iterable
-from typing import Protocol, TypeVar
+from collections.abc import Collection
 
-from harness.runs.model import ALL_METRICS, CPU, MEMORY_UNITS, TIME, Case, Outcome, Series
+from harness.runs.model import ALL_METRICS, CPU, IMPORT, METRICS, TIME, Case, Outcome, Series
 from harness.settings.thresholds import Thresholds
 from harness.workloads.inputs import Workload
 
 
-class _HasWorkload(Protocol):
-    workload: Workload
-
-
-T = TypeVar("T", bound=_HasWorkload)
-
-
 def metrics_of(workload: Workload, wanted: Collection[str] = ALL_METRICS) -> list[str]:
-    return [m for m in ALL_METRICS if m in wanted and (m != CPU or workload.definition.threaded)]
+    applies = {CPU: workload.definition.threaded, IMPORT: workload.definition.operation == "load"}
+    return [metric for metric in ALL_METRICS if metric in wanted and applies.get(metric, True)]
 
 
 def timed_metric(workload: Workload, all_cores: bool) -> str:
@@ -41,7 +34,7 @@ def empty_case(
     series = [
         Series(
             metric=metric,
-            unit=MEMORY_UNITS.get(metric, "second"),
+            unit=METRICS[metric].unit,
             values=[[] for _ in range(sides)],
             threshold=thresholds.of(name, metric, definition.threaded),
         )
@@ -55,13 +48,3 @@ def empty_case(
         cache=definition.cache,
         threaded=definition.threaded,
     )
-
-
-def sharing_workers(trials: Iterable[T]) -> list[list[T]]:
-    """Warm cases on the same tokenizer and text share their workers. A cold case has its own."""
-    groups: dict[object, list[T]] = {}
-    for trial in trials:
-        workload, case = trial.workload, trial.workload.definition
-        key = (workload.model, repr(case.setup), case.corpus) if case.cache == "warm" else workload.name
-        groups.setdefault(key, []).append(trial)
-    return list(groups.values())

@@ -11,9 +11,23 @@ from harness.worker.session import PROTOCOL
 Reply = dict[str, Any]
 
 
+class _Times(TypedDict):
+    wall: Annotated[float, msgspec.Meta(gt=0, le=1e18)]
+    cpu: Amount
+    waited: NotRequired[Amount]
+    queued: NotRequired[Amount]
+
+
 class _Hello(TypedDict):
     protocol: Annotated[int, msgspec.Meta(ge=PROTOCOL, le=PROTOCOL)]
     converts: NotRequired[bool]
+    extras: NotRequired[list[str]]
+    forks: NotRequired[bool]
+    importing: NotRequired[_Times]
+
+
+class _Forked(TypedDict):
+    pid: int
 
 
 class _Converted(TypedDict):
@@ -23,13 +37,6 @@ class _Converted(TypedDict):
 class _Prepared(TypedDict, total=False):
     tokens: Amount
     origins: list[str]
-
-
-class _Times(TypedDict):
-    wall: Annotated[float, msgspec.Meta(gt=0, le=1e18)]
-    cpu: Amount
-    waited: NotRequired[Amount]
-    queued: NotRequired[Amount]
 
 
 class _Outputs(TypedDict):
@@ -55,6 +62,8 @@ _SHAPES: dict[str, Any] = {
     "run": _Times,
     "outputs": _Outputs,
     "memory": _Memory,
+    "fork": _Forked,
+    "holdings": dict[str, float],
 }
 
 
@@ -66,7 +75,7 @@ def parse(line: bytes | bytearray, request: str) -> Reply:
     """A refusal, which has `unsupported` or `error`, or else what `request` asks for."""
     try:
         reply = msgspec.convert(json.loads(line), dict[str, Any])
-        if reply.keys() & {"unsupported", "error"} or request not in _SHAPES:
+        if reply.keys() & {"unsupported", "error", "ended"} or request not in _SHAPES:
             return reply
         checked: Reply = msgspec.convert(reply, _SHAPES[request])
     except (ValueError, RecursionError) as error:

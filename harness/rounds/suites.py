@@ -3,14 +3,17 @@
 from collections.abc import Callable, Collection, Sequence
 
 from harness.environments.environment import Environment
+from harness.rounds.agenda import Task
 from harness.rounds.budget import Budget
+from harness.rounds.checks import OutputTask
 from harness.rounds.locating import LocatingTask
 from harness.rounds.memory import MemoryTask
-from harness.rounds.planning import empty_case, sharing_workers, timed_metric
-from harness.rounds.scheduler import Task, run_tasks
+from harness.rounds.planning import empty_case
+from harness.rounds.scheduler import run_tasks
 from harness.rounds.timing import TimingTask
 from harness.rounds.trial import Bench, Trial
-from harness.runs.model import ALL_METRICS, MEMORY_METRICS, Case, Outcome
+from harness.rounds.visits import by_model
+from harness.runs.model import ALL_METRICS, ASPECTS, LEAK_METRICS, OUTPUT, TIME, Case, Outcome
 from harness.settings.thresholds import Thresholds
 from harness.workloads.inputs import Workload
 
@@ -35,18 +38,37 @@ def measure_suites(
         meanwhile()
         return cases, []
 
-    bench = Bench(environments, budget, [], min_rounds)
-    rows = max(rows, sum(len(case.series) for case in cases))
+    bench = Bench(environments, budget, min_rounds)
+    rows = rows or sum(len(case.series) for case in cases)
     trials = [Trial(workload, case, rows, bench) for workload, case in zip(workloads, cases, strict=True)]
-    tasks: list[Task] = []
-    for group in sharing_workers(trials):
-        threaded = [trial for trial in group if trial.case.threaded]
-        for candidates, all_cores in ((group, False), (threaded, True)):
-            if chosen := [t for t in candidates if timed_metric(t.workload, all_cores) in metrics]:
-                tasks.append(TimingTask(chosen, bench, all_cores))
-    if set(metrics) & set(MEMORY_METRICS):
-        tasks += [MemoryTask(trial, bench) for trial in trials]
-    if metrics == ALL_METRICS:
-        tasks += [LocatingTask(trial, bench) for trial in trials]
-    run_tasks(tasks, budget, meanwhile)
-    return [trial.finish() for trial in trials], list(dict.fromkeys(bench.notes))
+    tasks = [task for group in by_model(trials) for task in _tasks(group, bench, metrics)]
+    with bench.metronomes:
+        run_tasks(tasks, budget, meanwhile)
+    return [_finished(trial) for trial in trials], list(dict.fromkeys(bench.notes))
+
+
+def _tasks(trials: list[Trial], bench: Bench, metrics: Collection[str]) -> list[Task]:
+    threaded = [trial for trial in trials if trial.case.threaded]
+    tasks: list[Task] = [TimingTask(trials, bench, all_cores=False), MemoryTask(trials, bench)]
+    if {OUTPUT, *ASPECTS["time"]} & set(metrics):
+        for trial in trials:
+            trial.checks_due = {False, trial.case.threaded and bool({OUTPUT, TIME} & set(metrics))}
+        tasks.append(OutputTask(trials, bench))
+        # Timing on all cores compares the outputs as it goes.
+        tasks.append((TimingTask if TIME in metrics else OutputTask)(threaded, bench, all_cores=True))
+    if set(ASPECTS["time"]) <= set(metrics):
+        tasks.append(LocatingTask(trials, bench))
+    return tasks
+
+
+def _finished(trial: Trial) -> Case:
+    case = trial.result()
+    case.unchecked = bool(trial.checks_due)
+    # Beside other rows, the absence of a leak goes without saying.
+    shown = [s for s in case.series if s.metric not in LEAK_METRICS or any(s.values[-1])]
+    case.series = shown or case.series
+    if trial.manner.unseen:
+        trial.bench.notes.append(f"{case.name}: a side remembers whole inputs, so each was timed only once.")
+    if trial.manner.finish:
+        trial.bench.notes.append(f"{case.name}: a side puts work off, so reading the results was timed too.")
+    return case

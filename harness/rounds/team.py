@@ -3,7 +3,7 @@
 import json
 import random
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Self
@@ -31,45 +31,53 @@ class Fault(Exception):
 
 
 class Team:
-    """Usually a pair. Workers inherit the calling thread's core."""
+    """Usually a pair. Workers inherit the calling thread's core. Replies are in the order of the sides."""
 
     _workload: Workload  # the one that was prepared last
 
     def __init__(
         self,
-        environments: Sequence[Environment],
+        environments: Sequence[Environment | None],
         budget: Budget,
         *,
         threads: int = 1,
         first: int = 0,
         prefix: Sequence[str] = (),
+        variables: Mapping[str, str] = {},
     ) -> None:
         self.budget = budget
-        self.order = [(first + step) % len(environments) for step in range(len(environments))]
         self.elapsed = 0.0  # on the last request
         self.streamed = 0  # the ids in the prepared workload's streams
-        self._greeted = False
-        self._loaded: object = None
+        self.in_copy = False
+        self._loaded: dict[int, object] = {}
+        self._loaded_before_copy: dict[int, object] = {}
         seed = fresh_seed()
+        sides = [(first + step) % len(environments) for step in range(len(environments))]
         with ExitStack() as stack:
-            started = {
-                side: stack.enter_context(Worker(environments[side], threads, seed, prefix))
-                for side in self.order
+            self.workers = {
+                side: stack.enter_context(Worker(environment, threads, seed, prefix, variables))
+                for side in sides
+                if (environment := environments[side])
             }
             self._stack = stack.pop_all()
-        self.workers = [started[side] for side in sorted(started)]
+        self.order = list(self.workers)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.close()
-
-    def close(self) -> None:
         self._stack.close()
 
+    def use(self, sides: Collection[int]) -> None:
+        """Only these sides get the requests that follow."""
+        self.order = [side for side in self.workers if side in sides]
+
+    def has(self, extra: str) -> bool:
+        """Whether every side knows this optional part of the protocol."""
+        return all(extra in self.workers[side].greeting.get("extras", ()) for side in self.order)
+
     def ask(self, requests: dict[int, Reply], expected: float | None = None) -> list[Reply]:
-        """Send each side its request at once. The replies are in the order of the sides."""
+        """Send each side its request at once."""
         started = time.monotonic()
         for side, request in requests.items():
             self.workers[side].send(request)
@@ -84,40 +92,70 @@ class Team:
         return self.ask(dict.fromkeys(self.order, request), expected)
 
     def greet(self) -> None:
-        if not self._greeted:
-            for worker, reply in zip(self.workers, self.ask_all({"do": "hello"}), strict=True):
-                worker.converts = bool(reply.get("converts"))
-            self._greeted = True
+        self.ask({side: {"do": "hello"} for side in self.order if not self.workers[side].greeting})
+
+    def _load(self, workload: Workload, set_up: bool) -> None:
+        if workload.definition.operation in ("load", "train"):
+            return
+        setup = workload.setup_calls() if set_up else []
+        wanted = (workload.model, setup)
+        sides = [side for side in self.order if self._loaded.get(side) != wanted]
+        self.ask({s: {"do": "load", "model": self._model(s, workload.model), "setup": setup} for s in sides})
+        self._loaded |= dict.fromkeys(sides, wanted)
 
     def prepare(self, workload: Workload) -> None:
         """Make `workload` the one that later requests run, loading its model unless that is loaded."""
         self.greet()
-        models = {side: self._model(side, workload.model) for side in self.order}
-        operation, wanted = workload.definition.operation, (workload.model, workload.definition.setup)
-        if operation not in ("load", "train") and self._loaded != wanted:
-            setup = workload.setup_calls()
-            self.ask({side: {"do": "load", "model": model, "setup": setup} for side, model in models.items()})
-            self._loaded = wanted
-        request = {"do": "prepare", "operation": operation, "items": str(workload.items)}
-        replies = self.ask({side: request | {"model": model} for side, model in models.items()})
+        self._load(workload, set_up=True)
+        request = {"do": "prepare", "operation": workload.definition.operation, "items": str(workload.items)}
+        replies = self.ask(
+            {side: request | {"model": self._model(side, workload.model)} for side in self.order}
+        )
         self._workload, self.streamed = workload, int(replies[0].get("tokens", 0))
+
+    def fork(self, workload: Workload, with_memray: bool = False) -> bool:
+        """Go on in copies of the workers that have only loaded the model, if every side can make one."""
+        self.greet()
+        if not self.has("fork"):
+            return False
+        self._load(workload, set_up=False)
+        if not all(self.workers[side].forks for side in self.order):
+            return False
+        self.in_copy, self._loaded_before_copy = True, dict(self._loaded)
+        libraries = {
+            side: self.workers[side].environment.memray() if with_memray else "" for side in self.order
+        }
+        self.ask({side: {"do": "fork", "library": library} for side, library in libraries.items()})
+        return True
+
+    def leave(self) -> None:
+        self.ask_all({"do": "leave"})
+        self.in_copy, self._loaded = False, self._loaded_before_copy
+
+    def end(self) -> dict[int, Outcome]:
+        """Let the workers exit by themselves, as their users' programs do. Returns those that do it badly."""
+        for worker in self.workers.values():
+            worker.hang_up()
+        return {
+            side: fault for side, worker in self.workers.items() if (fault := worker.bad_exit(self.budget))
+        }
 
     def outputs(self) -> list[list[Any]]:
         """Each side's plain result for each item."""
         outputs = [reply["outputs"] for reply in self.ask_all({"do": "outputs"})]
         faults = {}
-        for side, worker in enumerate(self.workers):
+        for side, given in zip(sorted(self.order), outputs, strict=True):
             try:
-                check_outputs(outputs[side], self._workload.count, bool(self._workload.definition.training))
+                check_outputs(given, self._workload.count, bool(self._workload.definition.training))
             except BadReply as error:
-                faults[side] = worker.failure(str(error))
+                faults[side] = self.workers[side].failure(str(error))
         if faults:
             raise Fault(faults)
         return outputs
 
     def _model(self, side: int, model: Path | None) -> str:
         """The model in the form that this side loads."""
-        if model is None or not self.workers[side].converts:
+        if model is None or not self.workers[side].greeting.get("converts"):
             return str(model or "")
         environment = self.workers[side].environment
 

@@ -1,101 +1,103 @@
-"""Timed rounds: a fresh pair of workers runs every undecided case of a group."""
+"""Timed rounds: a fresh pair of workers runs every undecided case of a model."""
+
+from collections.abc import Sequence
+from contextlib import nullcontext
 
 from harness.rounds import clocks, schedules, turns
-from harness.rounds.cores import core_count
-from harness.rounds.ledger import Standing
-from harness.rounds.planning import estimated_cost, timed_metric
+from harness.rounds.agenda import Stage, Standing
+from harness.rounds.checks import check_outputs
+from harness.rounds.manner import Manner, reworded
+from harness.rounds.planning import timed_metric
 from harness.rounds.replies import Reply
 from harness.rounds.team import Fault, Team
 from harness.rounds.trial import Bench, Trial
-from harness.runs.model import CPU
+from harness.rounds.visits import Visits
+from harness.runs.model import CPU, IMPORT
+from harness.stats.paired import TIMING
 
 _COARSEST_TICK = 0.02
+_WARM_SECONDS = 0.003  # a briefer first pass says little about the next
 
 
-class TimingTask:
+class TimingTask(Visits[Trial]):
     """On one core, or by the wall clock on `all_cores`."""
 
+    stage = Stage.TIME
+    first_rounds = TIMING.min_rounds
     step = 2
 
-    def __init__(self, trials: list[Trial], bench: Bench, all_cores: bool) -> None:
-        self.exclusive = self._all_cores = all_cores
-        self.cost = estimated_cost(*(trial.workload for trial in trials))
-        self._trials = self._undecided = trials
-        self._suspects: set[Trial] = set()
+    def __init__(self, trials: Sequence[Trial], bench: Bench, all_cores: bool) -> None:
+        super().__init__(trials, bench.environments, bench.budget, all_cores)
         self._bench = bench
-        self._threads = core_count() if all_cores else 1
-        self._schedules: dict[Trial, schedules.Schedule] = {}
-        self._checks: dict[Trial, set[int]] = {trial: set() for trial in trials}
+        self._way = schedules.way_for(all_cores)
 
-    def standings(self) -> list[Standing]:
-        found = {t: t.standing([timed_metric(t.workload, self._all_cores)])[0] for t in self._trials}
-        self._suspects = {trial for trial, standing in found.items() if standing == "suspect"}
-        self._undecided = [trial for trial, standing in found.items() if standing != "decided"]
-        return list(found.values())
+    def company(self, trial: Trial) -> object:
+        # Another case on the same text would leave it in the engine's memory.
+        return trial if trial.manner.unseen else super().company(trial)
 
-    def run_round(self, number: int) -> float:
-        waiting, checking = list(self._undecided), 0.0
-        while waiting := [trial for trial in waiting if trial.healthy]:
-            with self._bench.team(number, self._threads) as team:
-                try:
-                    while waiting:
-                        trial = waiting.pop(0)
-                        if trial.healthy and self._has_time(trial, number):
-                            checking += self._time(team, trial, number)
-                    break
-                except Fault as error:
-                    fault = error
-            # A worker that failed is not trusted again: the other cases get a new pair.
-            trial.blame(fault, self._threads)
-        return checking
+    def standing(self, trial: Trial) -> list[Standing]:
+        imported = [] if self.all_cores else [IMPORT]
+        return trial.standing([timed_metric(trial.workload, self.all_cores), *imported])
 
-    def _has_time(self, trial: Trial, number: int) -> bool:
-        return number < self.step or trial in self._suspects or self._bench.budget.spare() > 0
+    def visit(self, team: Team, trial: Trial, number: int) -> None:
+        workload, manner = trial.workload, trial.manner
+        if workload.definition.operation == "load" and not self.all_cores:
+            self._time_import(team, trial, number)
+        schedule, expected = self._warm_up(team, trial, manner, number)
+        with self._bench.metronomes.ticking() if schedule.together else nullcontext():
+            replies = turns.play(team, schedule, expected, manner.finish)
 
-    def _time(self, team: Team, trial: Trial, number: int) -> float:
-        """Returns the seconds spent on a check of outputs that later rounds skip."""
-        workload, checking = trial.workload, 0.0
-        team.prepare(workload)
-        warm = workload.definition.cache == "warm"
-        # The first two rounds check the output: one on cold caches, one on warm. Trainers vary, so always.
-        check = number % 2 not in self._checks[trial]
-        if warm:
-            if check and number % 2 == 0:
-                checking = trial.check_outputs(team)
-            warm_up = team.ask_all(turns.run_request(0, workload.count))
-            expected = team.elapsed
-            seconds = list(map(clocks.wall_seconds if self._all_cores else clocks.own_seconds, warm_up))
-            schedule = schedules.warm_schedule(workload.count, seconds, self._all_cores)
-            schedule = self._schedules.setdefault(trial, schedule)
-        else:
-            schedule, expected = schedules.cold_schedule(workload.count, self._all_cores), None
-        replies = turns.play(team, schedule, expected)
-        if workload.definition.training:
-            trial.check_outputs(team)
-        elif check and number % 2 == warm:
-            checking = trial.check_outputs(team)
-        self._checks[trial].add(number % 2)
-
-        metric = timed_metric(trial.workload, self._all_cores)
-        if self._all_cores:
-            by_slice = [list(map(clocks.calm_wall_seconds, side)) for side in replies]
+        metric = timed_metric(workload, self.all_cores)
+        if self.all_cores:
+            seconds = [sum(map(clocks.calm_wall_seconds, side)) for side in replies]
         else:
             clock = clocks.cpu_seconds if metric == CPU else clocks.own_seconds
-            by_slice = [[sum(map(clock, runs)) for runs in side] for side in replies]
-        _check_clocks(team, replies, by_slice)
+            seconds = [sum(clock(reply) for runs in side for reply in runs) for side in replies]
+        _check_clocks(team, replies, seconds)
+        if self.all_cores and True in trial.checks_due:
+            check_outputs(team, trial, self.threads)
+            trial.checks_due.discard(True)
         calls = workload.count * schedule.passes * schedule.repeat
-        trial.record(number, {metric: [sum(side) / calls for side in by_slice]})
-        if not self._all_cores:
-            trial.add_profile(schedule.slices, by_slice)
-        return checking
+        with trial.lock:
+            if trial.manner is manner:
+                trial.record(number, {metric: [side / calls for side in seconds]})
+
+    def _time_import(self, team: Team, trial: Trial, number: int) -> None:
+        with self._bench.metronomes.ticking() if self._way == "together" else nullcontext():
+            team.greet()
+        times = [team.workers[side].greeting.get("importing") for side in (0, 1)]
+        if all(times):
+            trial.record(number, {IMPORT: [clocks.own_seconds(side) for side in times if side]})
+        else:
+            trial.case.series = [series for series in trial.case.series if series.metric != IMPORT]
+
+    def _warm_up(
+        self, team: Team, trial: Trial, manner: Manner, number: int
+    ) -> tuple[schedules.Schedule, float | None]:
+        """Prepares the case. Returns how to time it, and how long a pass should take."""
+        workload, once = trial.workload, schedules.single_pass(trial.workload.count, self._way)
+        request = turns.run_request(0, workload.count, finish=manner.finish)
+        team.prepare(reworded(workload) if manner.unseen else workload)
+        if workload.definition.cache == "cold":
+            return once, None
+        replies = team.ask_all(request)
+        expected = team.elapsed
+        if manner.unseen:
+            team.prepare(workload)
+            return once, expected
+        clock = clocks.wall_seconds if self.all_cores else clocks.own_seconds
+        if max(map(clock, replies)) < _WARM_SECONDS:
+            replies = team.ask_all(request)
+        schedule = schedules.warm_schedule(workload.count, list(map(clock, replies)), self._way, number)
+        return schedule, expected * schedule.repeat
 
 
-def _check_clocks(team: Team, replies: list[list[list[Reply]]], seconds: list[list[float]]) -> None:
+def _check_clocks(team: Team, replies: list[list[list[Reply]]], seconds: list[float]) -> None:
     """No time at all would pass for an improvement. A coarse clock may miss brief work, though."""
     stopped = {
         side: worker.failure("The worker reported no CPU time for a whole round.")
-        for side, worker in enumerate(team.workers)
-        if not any(seconds[side]) and sum(r["wall"] for runs in replies[side] for r in runs) > _COARSEST_TICK
+        for side, worker in team.workers.items()
+        if not seconds[side] and sum(r["wall"] for runs in replies[side] for r in runs) > _COARSEST_TICK
     }
     if stopped:
         raise Fault(stopped)

@@ -6,17 +6,20 @@ from harness.rounds.team import Fault, Team
 from harness.runs.model import Outcome
 
 
-def run_request(start: int, stop: int, repeat: int = 1, busy: bool = False) -> Reply:
-    return {"do": "run", "start": start, "stop": stop, "repeat": repeat, "busy": busy}
+def run_request(start: int, stop: int, repeat: int = 1, busy: bool = False, finish: bool = False) -> Reply:
+    request = {"do": "run", "start": start, "stop": stop, "repeat": repeat, "busy": busy}
+    return request | {"finish": True} if finish else request
 
 
-def play(team: Team, schedule: Schedule, expected: float | None) -> list[list[list[Reply]]]:
+def play(
+    team: Team, schedule: Schedule, expected: float | None, finish: bool = False
+) -> list[list[list[Reply]]]:
     """Run the schedule in the order ABBA. Returns the replies for each side and slice."""
     replies: list[list[list[Reply]]] = [[[] for _ in schedule.slices] for _ in team.workers]
     order = list(team.order)
     for _ in range(schedule.passes):
         for index, (start, stop) in enumerate(schedule.slices):
-            request = run_request(start, stop, schedule.repeat, schedule.together)
+            request = run_request(start, stop, schedule.repeat, schedule.together, finish)
             if schedule.together:
                 for side, reply in enumerate(team.ask(dict.fromkeys(order, request), expected)):
                     replies[side][index].append(reply)

@@ -5,7 +5,7 @@ import os
 import select
 import socket
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Self
 
@@ -23,13 +23,22 @@ _WATCH_SHARE = 0.01  # of the time, at most
 
 
 class Worker:
-    def __init__(self, environment: Environment, threads: int, seed: int, prefix: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        environment: Environment,
+        threads: int,
+        seed: int,
+        prefix: Sequence[str],
+        extra: Mapping[str, str],
+    ) -> None:
         """`prefix` is a command that runs the worker's own, such as a profiler."""
         self.environment = environment
-        self.converts = False
+        self.greeting: Reply = {}
+        self.forks = False  # whether it could, when it last said
+        self._copy = 0  # the process that answers in its place
         self._socket, theirs = socket.socketpair()
         counts = ("HARNESS_THREADS", "RAYON_NUM_THREADS", "OMP_NUM_THREADS", "GOMAXPROCS")
-        variables = environment.variables() | dict.fromkeys(counts, str(threads))
+        variables = environment.variables() | dict.fromkeys(counts, str(threads)) | dict(extra)
         variables |= {
             "TOKENIZERS_PARALLELISM": str(threads > 1).lower(),
             "HARNESS_FD": str(theirs.fileno()),
@@ -108,8 +117,30 @@ class Worker:
             )
         if "error" in reply:
             return self.failure(str(reply["error"])[-children.LOG_TAIL :])
+        if "ended" in reply and (reply["ended"] or self._asked != "leave"):
+            return self.failure(children.ending(reply["ended"]))
         self._check_origins(reply.get("origins", ()))
+        if self._asked == "hello":
+            self.greeting = reply
+        elif self._asked in ("fork", "leave"):
+            self._copy = reply.get("pid", 0)
+        self.forks = bool(reply.get("forks", self.forks))
         return reply
+
+    def hang_up(self) -> None:
+        with suppress(OSError):
+            self._socket.shutdown(socket.SHUT_WR)
+
+    def bad_exit(self, budget: Budget) -> Outcome | None:
+        patience = budget.patience(0.0)
+        deadline = time.monotonic() + patience
+        while (status := self.process.poll()) is None and time.monotonic() < deadline:
+            budget.check()
+            self._drain()
+            time.sleep(0.002)
+        if status is None:
+            return self.failure(f"It hung at exit: still running {patience:.0f} s after its last request.")
+        return self.failure(f"At exit: {children.ending(status)}") if status else None
 
     def _check_origins(self, origins: Sequence[str]) -> None:
         own = f"{self.environment.folder}{os.sep}"
@@ -134,7 +165,7 @@ class Worker:
         if time.monotonic() < self._next_watch:
             return None
         started = time.thread_time()
-        held = excess_memory(self.process.pid)
+        held = excess_memory(self._copy or self.process.pid)
         self._next_watch = time.monotonic() + max(
             _WATCH_SECONDS, (time.thread_time() - started) / _WATCH_SHARE
         )

@@ -11,21 +11,49 @@ FORMAT = 1
 
 TIME = "time"
 CPU = "cpu"
+IMPORT = "import"
 PEAK_MEMORY = "peak-memory"
 RETAINED_MEMORY = "retained-memory"
 BYTES_ALLOCATED = "bytes-allocated"
 ALLOCATIONS = "allocations"
+LEAKED_MEMORY = "leaked-memory"
+LEAKED_DESCRIPTORS = "leaked-descriptors"
+LEAKED_THREADS = "leaked-threads"
 OUTPUT = "output"
-
-TIMING_METRICS = (TIME, CPU)
-MEMORY_UNITS = {PEAK_MEMORY: "byte", RETAINED_MEMORY: "byte", BYTES_ALLOCATED: "byte", ALLOCATIONS: "count"}
-MEMORY_METRICS = tuple(MEMORY_UNITS)
-PER_OPERATION = (BYTES_ALLOCATED, ALLOCATIONS)  # the other two are of a whole pass
-ALL_METRICS = (*TIMING_METRICS, *MEMORY_METRICS)
 
 THRESHOLD = 0.02
 WIDE_THRESHOLD = 0.10  # for memory, and for wall time on all cores
-MEMORY_FLOOR = 1e6  # bytes: a smaller move in peak or retained memory is never a change
+MEMORY_FLOOR = 1e6
+
+
+class Quantity(Struct, frozen=True):
+    """What one of the harness's own metrics is. Less is better in all of them."""
+
+    unit: str
+    least_threshold: float = 0.0
+    floor: float = 0.0  # a smaller move is never a change, however large its ratio
+    per_operation: bool = True  # or else of a whole pass
+
+
+METRICS = {
+    TIME: Quantity("second"),
+    CPU: Quantity("second"),
+    IMPORT: Quantity("second", WIDE_THRESHOLD, floor=0.002),
+    PEAK_MEMORY: Quantity("byte", WIDE_THRESHOLD, MEMORY_FLOOR, per_operation=False),
+    RETAINED_MEMORY: Quantity("byte", WIDE_THRESHOLD, MEMORY_FLOOR, per_operation=False),
+    BYTES_ALLOCATED: Quantity("byte", WIDE_THRESHOLD, floor=1.0),
+    ALLOCATIONS: Quantity("count", WIDE_THRESHOLD, floor=0.05),
+    LEAKED_MEMORY: Quantity("byte", WIDE_THRESHOLD),
+    LEAKED_DESCRIPTORS: Quantity("count", WIDE_THRESHOLD),
+    LEAKED_THREADS: Quantity("count", WIDE_THRESHOLD),
+}
+TIMING_METRICS = (TIME, CPU)
+MEMORY_METRICS = (PEAK_MEMORY, RETAINED_MEMORY, BYTES_ALLOCATED, ALLOCATIONS)
+LEAK_METRICS = (LEAKED_MEMORY, LEAKED_DESCRIPTORS, LEAKED_THREADS)
+MEMORY_UNITS = {metric: METRICS[metric].unit for metric in (*MEMORY_METRICS, *LEAK_METRICS)}
+ALL_METRICS = tuple(METRICS)
+# What `--only` chooses from.
+ASPECTS = {"time": (*TIMING_METRICS, IMPORT), "memory": tuple(MEMORY_UNITS), "output": (OUTPUT,)}
 
 State = Literal["ok", "failed", "unsupported", "absent", "unreached"]
 Direction = Literal["lower", "higher"]
@@ -72,6 +100,7 @@ class Series(Struct, kw_only=True):
     better: Direction = "lower"
     exact: bool = False  # Go's `assume=exact`
     threshold: Amount = THRESHOLD
+    grows: bool = False  # with every pass, so that no amount is too small to count
     problem: str = ""  # why there are no values, if it was not the budget
 
 
@@ -113,6 +142,7 @@ class Case(Struct, kw_only=True):
     work: Amount = 0.0  # per operation, for throughput
     work_unit: Literal["byte", "token", ""] = ""
     digests: list[str] = []
+    unchecked: bool = False  # its outputs were to be compared, and the budget ended first
     difference: Difference | None = None
     stretches: list[Stretch] = []
     tokens: Amount = 0.0  # per operation, as the reference engine counts them

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from harness.runs.model import MEMORY_UNITS, THRESHOLD, TIME, WIDE_THRESHOLD
+from harness.runs.model import METRICS, THRESHOLD, TIME, WIDE_THRESHOLD
 from harness.runs.names import matches
 from harness.settings.quantities import percentage
 
@@ -21,5 +21,5 @@ class Thresholds(Struct, frozen=True):
                 exact = percentage(text)
             elif matches(case, [key]):
                 chosen = percentage(text)
-        wide = metric in MEMORY_UNITS or (threaded and metric == TIME)
-        return exact or (max(chosen, WIDE_THRESHOLD) if wide else chosen)
+        least = METRICS[metric].least_threshold if metric in METRICS else 0.0
+        return exact or max(chosen, WIDE_THRESHOLD if threaded and metric == TIME else least)

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
 from typing import Any, Callable
+
+from . import results
 
 _PROBE = "A tokenizer that loaded can encode this: 1,234 naïve words."
 
@@ -34,26 +37,38 @@ class Job:
         self.tokens = tokens
         self.results: list[Any] = []
 
-    def calls(self, start: int, stop: int, repeat: int = 1) -> Callable[[], None]:
+    def calls(self, start: int, stop: int, repeat: int = 1, finish: bool = False) -> Callable[[], None]:
+        """With `finish`, each result is also made plain and read to its end."""
         arguments = self.arguments[start:stop] * repeat
+        call, output = self.call, self.output
+        if self.keeps_result:
+            return lambda: self.results.extend(map(call, arguments))
+        first, *rest = arguments
+
+        def finished() -> None:
+            for argument in arguments:
+                results.finish(output(call(argument)))
 
         def loop() -> None:
-            call = self.call
-            if hasattr(call(first), "__next__"):
+            result = call(first)
+            if results.holds_iterator(result):
                 # A generator has done no work until it is drained.
-                self.call = lambda argument: list(call(argument))
-                loop()
+                results.drain(result)
+                for argument in rest:
+                    results.drain(call(argument))
             else:
+                del result
                 for argument in rest:
                     call(argument)
 
-        if self.keeps_result:
-            return lambda: self.results.extend(map(self.call, arguments))
-        first, *rest = arguments
-        return loop
+        return finished if finish else loop
 
-    def outputs(self) -> list[Any]:
-        return [self.output(result) for result in self.results[-1:] or map(self.call, self.arguments)]
+    def outputs(self) -> list[str]:
+        """As JSON, and at once: the next call may reuse what this one returned."""
+        if self.keeps_result and not self.results:
+            self.calls(0, 1)()
+        found = self.results[-1:] or map(self.call, self.arguments)
+        return [results.as_json(self.output(result)) for result in found]
 
 
 class Engine:
@@ -63,10 +78,19 @@ class Engine:
         self._plain: Callable[[str, Any], Any] = getattr(adapter, "plain", lambda _, result: result)
         self._encoded: dict[str, list[int]] = {}
 
+    def _load_and_use(self, model: str) -> Any:
+        """An engine has not finished loading until it has answered its first calls."""
+        tokenizer = self.adapter.load(model)
+        ids = self._ids(tokenizer, _PROBE)
+        with suppress(NotImplementedError):
+            results.drain(method(tokenizer, "decode")(ids))
+        return tokenizer
+
     def job(self, operation: str, items: list[Any], folder: Path, model: str) -> Job:
         if operation == "load":
-            load = self.adapter.load
-            return Job(load, [model], lambda loaded: self._ids(loaded, _PROBE), keeps_result=True)
+            return Job(
+                self._load_and_use, [model], lambda loaded: self._ids(loaded, _PROBE), keeps_result=True
+            )
         if operation == "train":
             return self._training(items[0], folder)
         if operation == "concurrent":

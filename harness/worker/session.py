@@ -9,11 +9,13 @@ import mmap
 import os
 import select
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Any, Callable
 
-from . import clock, memory
+from . import clock, forks, memory
 from .operations import Engine, Job, method
+from .results import as_json
 
 PROTOCOL = 1
 Reply = dict[str, Any]
@@ -28,6 +30,9 @@ class Session:
     def __init__(self, adapter: str) -> None:
         self._adapter = adapter
         self._process = os.getpid()
+        self._our_folders = {str(Path(file).parent) for file in (os.__file__, __file__)}
+        self._loaded_by_job = ""  # the model, if the prepared operation is `load`
+        self._untouched = ""  # the model, while it is loaded with no set-up
 
     def leave_if_forked(self) -> None:
         """A copy that the engine forked must not go on as a second worker."""
@@ -38,36 +43,71 @@ class Session:
         spec = importlib.util.spec_from_file_location("harness_adapter", self._adapter)
         assert spec is not None and spec.loader is not None
         adapter = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-        spec.loader.exec_module(adapter)
+        importing = clock.measure(partial(spec.loader.exec_module, adapter))
         if not hasattr(adapter, "load"):
             raise AttributeError(f"{Path(self._adapter).name} must define load(path).")
         self.engine = Engine(adapter)
-        return {"protocol": PROTOCOL, "converts": hasattr(adapter, "convert")}
+        return {
+            "protocol": PROTOCOL,
+            "converts": hasattr(adapter, "convert"),
+            "extras": ["finish", "fork", "holdings"],
+            "forks": forks.can_fork(),
+            "importing": importing,
+        }
 
     def convert(self, model: str, folder: str) -> Reply:
         return {"model": str(self.engine.adapter.convert(model, folder))}
 
     def load(self, model: str, setup: list[tuple[str, list[Any]]]) -> Reply:
-        self.engine.tokenizer = self.engine.adapter.load(model)
+        if model == self._loaded_by_job and self.job.results:
+            self.engine.tokenizer = self.job.results.pop()
+        elif model != self._untouched:
+            self.engine.tokenizer = self.engine.adapter.load(model)
+        self._untouched = "" if setup else model
         for name, arguments in setup:
             method(self.engine.tokenizer, name)(*arguments)
-        return {}
+        return {"forks": forks.can_fork()}
+
+    def fork(self, library: str = "") -> Reply:
+        """The copy answers this and all that follows. The original speaks again when the copy has ended."""
+        if library:
+            memory.import_memray(library)
+            self._our_folders.add(library)
+        gc.freeze()  # or each copy's collector would write to every object
+        if (status := forks.fork()) is not None:
+            return {"ended": status}
+        self._process = os.getpid()
+        return {"pid": self._process}
+
+    def leave(self) -> Reply:
+        os._exit(0)
 
     def prepare(self, operation: str, items: str, model: str) -> Reply:
         path = Path(items)
         self.job = self.engine.job(operation, json.loads(path.read_bytes()), path.parent, model)
+        self._loaded_by_job = model if operation == "load" else ""
         # The collector must not bill the engine for walking the input.
         gc.freeze()
-        return {"tokens": self.job.tokens, "origins": _origins()}
+        return {"tokens": self.job.tokens, "origins": self._origins()}
 
-    def run(self, start: int, stop: int, repeat: int, busy: bool) -> Reply:
-        return clock.measure(self.job.calls(start, stop, repeat))
+    def run(self, start: int, stop: int, repeat: int, busy: bool, finish: bool = False) -> Reply:
+        return clock.measure(self.job.calls(start, stop, repeat, finish))
 
     def rest(self) -> Reply:
         return {}
 
-    def outputs(self) -> Reply:
-        return {"outputs": self.job.outputs(), "origins": _origins()}
+    def outputs(self) -> str:
+        return f'{{"outputs":[{",".join(self.job.outputs())}],"origins":{as_json(self._origins())}}}'
+
+    def holdings(self, repeat: int) -> Reply:
+        from .holdings import holdings
+
+        one_pass = self._one_pass(keep=False)
+        self.job.results.clear()
+        before = holdings()
+        for _ in range(repeat):
+            one_pass()
+        return {name: amount - before[name] for name, amount in holdings().items()}
 
     def memory(self, library: str, capture: str, keep: bool) -> Reply:
         return memory.count(self._one_pass(keep), library, capture)
@@ -88,12 +128,11 @@ class Session:
 
         return work
 
-
-def _origins() -> list[str]:
-    """The file of every loaded module that is neither Python's nor the worker's."""
-    ours = (os.path.dirname(os.__file__) + os.sep, os.path.dirname(__file__) + os.sep)  # noqa: PTH120
-    files = [getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values())]
-    return [file for file in files if isinstance(file, str) and not file.startswith(ours)]
+    def _origins(self) -> list[str]:
+        """The file of every loaded module that is neither Python's nor the worker's."""
+        ours = tuple(folder + os.sep for folder in self._our_folders)
+        files = [getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values())]
+        return [file for file in files if isinstance(file, str) and not file.startswith(ours)]
 
 
 def _stay_busy(descriptor: int, ballast: bytearray) -> None:
@@ -104,14 +143,10 @@ def _stay_busy(descriptor: int, ballast: bytearray) -> None:
         view[:half] = view[half:]
 
 
-def _listed(value: Any) -> Any:
-    """Arrays and generators are lists to the driver."""
-    return value.tolist() if hasattr(value, "tolist") else list(value)
-
-
 def _answer(session: Session, request: dict[str, Any]) -> str:
     try:
-        return json.dumps(getattr(session, request.pop("do"))(**request), default=_listed)
+        reply = getattr(session, request.pop("do"))(**request)
+        return reply if isinstance(reply, str) else as_json(reply)
     except NotImplementedError as error:
         return json.dumps({"unsupported": str(error)})
     except BaseException as error:  # a Rust panic is not an Exception

@@ -2,6 +2,7 @@
 
 import gettext
 import io
+import itertools
 import json
 import random
 import string
@@ -68,6 +69,12 @@ def _japanese() -> list[str]:
     return paragraphs
 
 
+def _sentences() -> list[str]:
+    """Equally short, and all different, so that no engine can answer from memory."""
+    orders = itertools.permutations(("the", "old", "red", "fox", "ran", "home"))
+    return [f"{' '.join(words)}." for words in itertools.islice(orders, 500)]
+
+
 def _random_words(lengths: list[int]) -> list[str]:
     rng = random.Random(len(lengths))
     return ["".join(rng.choices(string.ascii_lowercase, k=length)) for length in lengths]
@@ -89,7 +96,7 @@ STANDARD: dict[str, Callable[[], list[str]]] = {
     "languages": _languages,
     "japanese": _japanese,
     "tagged": _tagged,
-    "sentence": lambda: ["The quick brown fox jumps."] * 500,
+    "sentence": _sentences,
     "long-words": lambda: _random_words(list(_LONG_LENGTHS)),
     "long-whitespace": lambda: [f"begin{' ' * length}end" for length in _LONG_LENGTHS],
     "distinct-words": lambda: _random_words([5_000] * 500),

@@ -18,7 +18,7 @@ from harness.workloads.suites import Definition
 
 WHOLE_CORPUS_BYTES = 1_000_000
 # Raise this when the same definition starts to give other inputs, so that cached ones are rebuilt.
-_SHAPING = 3
+_SHAPING = 5
 _LOOKUPS = ("token_to_id", "id_to_token")
 _PR_LOOKUPS = 20_000
 _UNSEEN_EVERY = 200

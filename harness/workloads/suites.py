@@ -11,9 +11,9 @@ from harness.settings.files import read_toml, validated
 
 CUSTOM = "custom"
 
-_ON_BATCHES = ("encode_batch", "decode_batch", "offsets", "concurrent")
-_ON_TEXTS = ("encode", "decode", "decode_stream", "pretokenize", "template_single", "template_pair")
-_OPERATIONS = (*_ON_BATCHES, *_ON_TEXTS, "load", "train", "token_to_id", "id_to_token")
+ON_BATCHES = ("encode_batch", "decode_batch", "offsets", "concurrent")
+ON_TEXTS = ("encode", "decode", "decode_stream", "pretokenize", "template_single", "template_pair")
+_OPERATIONS = (*ON_BATCHES, *ON_TEXTS, "load", "train", "token_to_id", "id_to_token")
 
 Count = Annotated[int, Meta(gt=0)]
 
@@ -87,9 +87,9 @@ def _problem(case: Definition, needs_model: bool) -> str:
         return "'training' goes with the operation 'train'. Set both or neither."
     if needs_model and not case.model and not case.training:
         return "no model is named. Set 'model', for example to \"gpt2\"."
-    if operation in _ON_BATCHES and not case.batch:
+    if operation in ON_BATCHES and not case.batch:
         return f"'{operation}' takes a list of texts. Set 'batch', for example to 1000."
-    if operation in _ON_TEXTS and case.batch:
+    if operation in ON_TEXTS and case.batch:
         return f"'{operation}' takes one text. Remove 'batch', or set 'join' for longer texts."
     if operation.startswith("template_") and not case.setup.set_template:
         return f"'{operation}' needs a template. Set 'setup.set_template'."

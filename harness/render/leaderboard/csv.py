@@ -2,13 +2,13 @@
 
 from harness.leaderboard.model import Entry, Figure, Leaderboard, Table
 from harness.render.csv import as_csv, text_cell
-from harness.runs.model import MEMORY_UNITS
+from harness.runs.model import MEMORY_METRICS
 
 _FIGURES = ("time", "bytes_per_second", "tokens_per_second", "one_thread", "scaling")
 COLUMNS = (
     *("name", "cache", "threads", "engine", "status", "rank", "rounds"),
     *(f"{figure}{end}" for figure in _FIGURES for end in ("", "_low", "_high")),
-    *(metric.replace("-", "_") for metric in MEMORY_UNITS),
+    *(metric.replace("-", "_") for metric in MEMORY_METRICS),
     "first_differing_input",
 )
 
@@ -23,6 +23,6 @@ def _cells(table: Table, entry: Entry) -> list[str | float | None]:
         *(text_cell(table.name), table.cache, table.threads),
         *(text_cell(entry.engine), entry.status, entry.rank, entry.rounds),
         *(part for f in figures for part in ((f.value, *f.interval) if f else (None, None, None))),
-        *map(entry.memory.get, MEMORY_UNITS),
+        *map(entry.memory.get, MEMORY_METRICS),
         text_cell(entry.difference.input) if entry.difference else "",
     ]

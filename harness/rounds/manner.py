@@ -1,0 +1,86 @@
+"""Work that would escape the clock: answers that an engine remembers, and results that it finishes later."""
+
+import json
+import random
+import uuid
+from typing import Any
+
+from msgspec import Struct, structs
+
+from harness.rounds import clocks, turns
+from harness.rounds.team import Team
+from harness.system import children
+from harness.workloads.inputs import Workload
+from harness.workloads.suites import ON_BATCHES, ON_TEXTS
+
+_TRIES = 3  # all must agree, so that a noisy moment changes nothing
+_SAMPLED_EVERY = 4
+
+
+class Manner(Struct, frozen=True):
+    """How a case must be timed. Both cost precision, so they are used only where they are needed."""
+
+    unseen: bool = False  # once, after warming up on other text with the same words
+    finish: bool = False  # with every result made plain and read to its end
+
+
+class Probe(Struct, frozen=True):
+    """One side's seconds on a text that is new to it, though its words are not."""
+
+    first: float  # with results finished
+    again: float  # likewise
+    plain: float  # as it is usually timed
+
+    @property
+    def remembers(self) -> bool:
+        return self.first - self.again > max(2 * self.plain, 0.3 * self.again)
+
+    @property
+    def deferred(self) -> float:
+        return self.again - self.plain
+
+
+def manner_from(base: Probe, head: Probe) -> Manner:
+    """Making equal outputs plain costs both sides the same, so a gap is work that one of them put off."""
+    least, most = sorted((base.deferred, head.deferred))
+    moved = most - least > max(0.15 * max(base.plain, head.plain), 0.5 * least)
+    lazy = all(side.deferred > 20 * side.plain for side in (base, head))
+    return Manner(unseen=base.remembers or head.remembers, finish=moved or lazy)
+
+
+def find_manner(team: Team, workload: Workload, one_engine: bool) -> Manner:
+    """Different engines' adapters may convert their results at any cost, so that is never timed."""
+    case = workload.definition
+    finishes = one_engine and team.has("finish") and case.operation not in ("load", "train")
+    manner = Manner(unseen=_takes_text(workload) and case.cache == "warm", finish=finishes)
+    for _ in range(_TRIES):
+        if manner == Manner():
+            break
+        sample = reworded(workload, _SAMPLED_EVERY)
+        team.prepare(sample)
+        requests = [
+            turns.run_request(0, sample.count, finish=finish) for finish in (finishes, finishes, False)
+        ]
+        sides = zip(*map(team.ask_all, requests), strict=True)
+        found = manner_from(*(Probe(*map(clocks.own_seconds, replies)) for replies in sides))
+        manner = Manner(manner.unseen and found.unseen, manner.finish and found.finish)
+    return manner
+
+
+def _takes_text(workload: Workload) -> bool:
+    return workload.definition.operation in (*ON_TEXTS, *ON_BATCHES)
+
+
+def reworded(workload: Workload, every: int = 1) -> Workload:
+    """Its texts, or a sample of them, each with one more word. Other kinds of item are left as they are."""
+    word = " " + "".join(random.choices("aeinorst", k=6))
+
+    def changed(item: Any) -> Any:
+        if isinstance(item, list):
+            return list(map(changed, item[::every]))
+        return item + word if _takes_text(workload) else item
+
+    items = list(map(changed, workload.read_items()[:: 1 if workload.definition.batch else every]))
+    path = children.scratch() / f"{uuid.uuid4().hex}.json"
+    path.write_text(json.dumps(items))
+    return structs.replace(workload, items=path, count=len(items))

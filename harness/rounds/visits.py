@@ -1,0 +1,144 @@
+"""One round over the cases of one model: which process each case gets, and what follows a fault."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import takewhile
+from typing import ClassVar, Generic, Protocol, TypeVar
+
+from harness.environments.environment import Environment
+from harness.rounds.agenda import Stage, Standing
+from harness.rounds.budget import Budget
+from harness.rounds.cores import core_count
+from harness.rounds.planning import estimated_cost
+from harness.rounds.team import Fault, Team
+from harness.runs.model import Outcome
+from harness.workloads.inputs import Workload
+
+
+class Visited(Protocol):
+    workload: Workload
+    forks: bool  # whether it may run in a copy of a process
+
+    @property
+    def running(self) -> list[int]:
+        """The sides that still take part."""
+
+    def fail(self, fault: Fault, threads: int) -> None: ...
+
+
+T = TypeVar("T", bound=Visited)
+
+
+def grouped(trials: Iterable[T], key: Callable[[T], object]) -> list[list[T]]:
+    groups: dict[object, list[T]] = {}
+    for trial in trials:
+        groups.setdefault(key(trial), []).append(trial)
+    return list(groups.values())
+
+
+def by_model(trials: Iterable[T]) -> list[list[T]]:
+    return grouped(trials, lambda trial: trial.workload.model)
+
+
+def _loads(trial: Visited) -> bool:
+    return trial.workload.definition.operation == "load"
+
+
+class Visits(Generic[T]):
+    """A task that starts a worker a side, and visits each undecided case. Subclasses say what a visit is."""
+
+    stage: Stage
+    first_rounds = step = 1
+    forks: ClassVar[bool] = True
+    hands_on: ClassVar[bool] = True  # the model that a `load` case loaded serves the next cases
+    variables: ClassVar[dict[str, str]] = {}
+
+    def __init__(
+        self,
+        trials: Sequence[T],
+        environments: Sequence[Environment | None],
+        budget: Budget,
+        all_cores: bool = False,
+    ) -> None:
+        self.exclusive = self.all_cores = all_cores
+        self.cost = estimated_cost(*(trial.workload for trial in trials))
+        self.trials = trials
+        self.budget = budget
+        self.threads = core_count() if all_cores else 1
+        self._environments = environments
+
+    def standing(self, trial: T) -> list[Standing]:
+        raise NotImplementedError
+
+    def visit(self, team: Team, trial: T, number: int) -> None:
+        raise NotImplementedError
+
+    def sides(self, trial: T) -> list[int]:
+        return trial.running
+
+    def company(self, trial: T) -> object:
+        """Cases for which this is equal share a process: warm ones on the same tokenizer and text."""
+        case = trial.workload.definition
+        return (repr(case.setup), case.corpus) if case.cache == "warm" and not _loads(trial) else trial
+
+    def failed(self, trial: T, fault: Fault) -> None:
+        trial.fail(fault, self.threads)
+
+    def copy(self, team: Team, workload: Workload) -> bool:
+        return team.fork(workload)
+
+    def dismiss(self, team: Team, visited: list[T]) -> None:
+        """The last that happens to a team that met no fault."""
+
+    def standings(self) -> list[Standing]:
+        return [standing for trial in self.trials for standing in self.standing(trial)]
+
+    def _due(self, trial: T) -> bool:
+        return bool(self.sides(trial) and set(self.standing(trial)) - {"decided"})
+
+    def run_round(self, number: int) -> None:
+        groups = grouped(filter(self._due, self.trials), self.company)
+        # The last group needs no copy, and the largest has the most to gain from that.
+        groups.sort(key=lambda group: (not _loads(group[0]), len(group)))
+        waiting = [trial for group in groups for trial in group]
+        while waiting := [trial for trial in waiting if self.sides(trial)]:
+            self.budget.check()
+            sides = {side for trial in waiting for side in self.sides(trial)}
+            environments = [e if side in sides else None for side, e in enumerate(self._environments)]
+            team = Team(
+                environments, self.budget, threads=self.threads, first=number, variables=self.variables
+            )
+            try:
+                with team:
+                    self._use(team, waiting, number)
+            except Fault as fault:
+                # A worker that failed is not trusted again. What is left of the case gets new ones.
+                trial = waiting[0]
+                if team.in_copy and fault.outcomes.get(min(sides), Outcome()).broke:
+                    trial.forks = False  # base may never have survived a fork
+                else:
+                    self.failed(trial, fault)
+                waiting = list(filter(self._due, waiting))
+
+    def _use(self, team: Team, waiting: list[T], number: int) -> None:
+        """Takes cases off `waiting` for as long as the team has a process that is fit for the next."""
+        visited: list[T] = []
+        while waiting:
+            first = waiting[0]
+            company = self.company(first)
+            group = list(takewhile(lambda trial: self.company(trial) == company, waiting))  # noqa: B023
+            rest = waiting[len(group) :]
+            team.use({side for trial in group for side in self.sides(trial)} or team.workers)
+            copied = bool(rest) and self.forks and all(trial.forks for trial in group)
+            copied = copied and not (_loads(first) and self.hands_on) and self.copy(team, first.workload)
+            for trial in group:
+                if sides := [side for side in self.sides(trial) if side in team.workers]:
+                    team.use(sides)
+                    self.visit(team, trial, number)
+                    visited.append(trial)
+                if copied and trial is group[-1]:
+                    team.leave()
+                del waiting[0]
+            handed_on = _loads(first) and self.hands_on and team.has("fork") and not any(map(_loads, rest))
+            if not (copied or handed_on):
+                break
+        self.dismiss(team, visited)
