@@ -10,7 +10,7 @@ from harness.phrases import cause
 from harness.rounds import clocks
 from harness.rounds.agenda import Stage, Standing
 from harness.rounds.budget import Budget
-from harness.rounds.memory import count_memory
+from harness.rounds.memory import ONE_HEAP, count_memory
 from harness.rounds.planning import timed_metric
 from harness.rounds.team import Fault, Team
 from harness.rounds.visits import Visits
@@ -81,6 +81,7 @@ class MemoryTask(Visits[Trial]):
 
     stage = Stage.MEMORY
     hands_on = False
+    variables = ONE_HEAP
 
     def __init__(
         self, trials: Sequence[Trial], engines: Sequence[Environment | None], budget: Budget, side: int
@@ -105,7 +106,7 @@ class MemoryTask(Visits[Trial]):
 
     def visit(self, team: Team, trial: Trial, number: int) -> None:
         team.prepare(trial.workload)
-        for metric, value in count_memory(team, trial.workload)[0].items():
+        for metric, value in count_memory(team, trial.workload)[0][0].items():
             trial.record(metric, {self._side: value})
         self._done.add(trial)
 

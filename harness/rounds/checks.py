@@ -40,7 +40,7 @@ class OutputTask(Visits[Trial]):
     def visit(self, team: Team, trial: Trial, number: int) -> None:
         workload = trial.workload
         team.prepare(workload)
-        for _ in range(1 if workload.definition.operation in ("load", "train") else 2):
+        for _ in range(2 if workload.definition.cache == "warm" and not workload.definition.training else 1):
             check_outputs(team, trial, self.threads)
         if any(series.metric in TIMING_METRICS for series in trial.case.series):
             trial.adopt(find_manner(team, workload, self._bench.one_engine))
@@ -87,10 +87,10 @@ def _difference(trial: Trial, base: list[Any], head: list[Any], threads: int) ->
     enough = _FEW_PASSES if len(differing) > _FEW_INPUTS else _MORE_PASSES
     deadline = time.monotonic() + _MOST_SECONDS
     with suppress(Fault), Team(bench.environments[:1], bench.budget, threads=threads) as alone:
-        alone.prepare(workload)
         for passes in range(_MOST_PASSES):
             if differing <= varying or (passes >= enough and (not varying or time.monotonic() > deadline)):
                 break
+            alone.prepare(workload, afresh=True)
             varying |= outputs.differing(workload, base, alone.outputs()[0])
     if differing & varying:
         bench.notes.append(f"{workload.name}: the inputs on which base's output is random were not compared.")

@@ -26,30 +26,38 @@ _GAUGES = {
     "descriptors": _Gauge(LEAKED_DESCRIPTORS, 0, 0, 100),
     "threads": _Gauge(LEAKED_THREADS, 0, 0, 100),
 }
-
-# Runs so many passes. Returns how much each gauge grew on base and on head, and the seconds taken.
-Window = Callable[[int], tuple[Sequence[Mapping[str, float]], float]]
+Growth = Sequence[Mapping[str, float]]  # of each gauge, on base and on head
 
 
-def find_leaks(window: Window, calls: int, makes_tokenizers: bool) -> dict[str, list[float]]:
-    """Each side's growth for one call, in the metrics where head's exceeds base's in every window."""
-    growing = dict(_GAUGES)
+def find_leaks(
+    first: Growth, window: Callable[[int], tuple[Growth, float]], calls: int, makes_tokenizers: bool
+) -> dict[str, list[float]]:
+    """Each side's growth for one call, in the metrics where head's exceeds base's in every window.
+
+    `first` is of the first pass. `window` runs so many more, and also returns the seconds that they took.
+    """
+    noise = {name: max(g.least_a_call * calls, g.least_a_pass) for name, g in _GAUGES.items()}
+    noise["bytes"] *= _TOKENIZER_NOISE if makes_tokenizers else 1
+    # A smaller cache could hide a leak in the first pass, so any difference there earns a closer look.
+    base, head = first
+    growing = [name for name in _GAUGES if abs(head.get(name, 0) - base.get(name, 0)) > noise[name]]
     found: dict[str, list[float]] = {}
     spent = 0.0
     for index in range(_MOST_WINDOWS):
+        if not growing or (index >= _LEAST_WINDOWS and spent > _MOST_SECONDS):
+            break
         passes = 2**index
-        (base, head), seconds = window(passes)
+        grown, seconds = window(passes)
         spent += seconds
-        found = {}
-        for name, gauge in list(growing.items()):
-            noisy = makes_tokenizers and name == "bytes"
-            least = passes * max(gauge.least_a_call * calls, gauge.least_a_pass * (_TOKENIZER_NOISE**noisy))
-            old, new = max(0, base.get(name, 0)), head.get(name, 0)
-            if name in base and new > _EXCESS * old + least:
-                found.setdefault(gauge.metric, [(old > least) * old / passes / calls, new / passes / calls])
-            else:
-                del growing[name]
-        plenty = index > 0 and any(head[name] > gauge.plenty for name, gauge in growing.items())
-        if not growing or plenty or (index + 1 >= _LEAST_WINDOWS and spent > _MOST_SECONDS):
+        base, head = ({name: max(0, side.get(name, 0)) / passes for name in growing} for side in grown)
+        growing = [name for name in growing if head[name] > _EXCESS * base[name] + noise[name]]
+        found = {
+            _GAUGES[name].metric: [
+                base[name] / calls if base[name] > noise[name] else 0.0,
+                head[name] / calls,
+            ]
+            for name in reversed(growing)
+        }
+        if index and any(head[name] * passes > _GAUGES[name].plenty for name in growing):
             break
     return found

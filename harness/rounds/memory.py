@@ -2,7 +2,6 @@
 
 import uuid
 from collections.abc import Collection, Sequence
-from typing import ClassVar
 
 from harness.phrases import cause
 from harness.rounds.agenda import Stage, Standing
@@ -23,6 +22,9 @@ from harness.runs.model import (
 from harness.system import children
 from harness.workloads.inputs import Workload
 
+# With these, one heap holds everything, and its size is known to the byte.
+ONE_HEAP = {"PYTHONMALLOC": "malloc", "MALLOC_ARENA_MAX": "1"}
+
 
 def trace_pass(team: Team, workload: Workload, request: Reply) -> list[Reply]:
     """One pass under memray, over the workload that was prepared last."""
@@ -35,12 +37,12 @@ def trace_pass(team: Team, workload: Workload, request: Reply) -> list[Reply]:
     return team.ask({side: request | places(side) for side in team.order})
 
 
-def count_memory(team: Team, workload: Workload) -> list[dict[str, float]]:
-    """For each side, the metrics that its worker counts."""
-    return [
-        {m: total / (workload.count if METRICS[m].per_operation else 1) for m, total in reply.items()}
-        for reply in trace_pass(team, workload, {"do": "memory"})
-    ]
+def count_memory(team: Team, workload: Workload) -> tuple[list[dict[str, float]], list[Reply]]:
+    """For each side, the metrics that its worker counts, and how much its holdings grew."""
+    replies = trace_pass(team, workload, {"do": "memory"})
+    grown = [reply.pop("grown", {}) for reply in replies]
+    calls = {metric: workload.count if METRICS[metric].per_operation else 1 for metric in MEMORY_METRICS}
+    return [{metric: total / calls[metric] for metric, total in reply.items()} for reply in replies], grown
 
 
 class _CountingFault(Fault):
@@ -52,8 +54,7 @@ class MemoryTask(Visits[Trial]):
 
     stage = Stage.MEMORY
     hands_on = False
-    # One heap then holds everything, and its size is known to the byte.
-    variables: ClassVar[dict[str, str]] = {"PYTHONMALLOC": "malloc", "MALLOC_ARENA_MAX": "1"}
+    variables = ONE_HEAP
 
     def __init__(self, trials: Sequence[Trial], bench: Bench) -> None:
         super().__init__(trials, bench.environments, bench.budget)
@@ -73,17 +74,17 @@ class MemoryTask(Visits[Trial]):
     def visit(self, team: Team, trial: Trial, number: int) -> None:
         team.prepare(trial.workload)
         try:
-            base, head = count_memory(team, trial.workload)
+            (base, head), grown = count_memory(team, trial.workload)
         except Fault as fault:
             raise _CountingFault(fault.outcomes) from None
         if self._bench.one_engine and (lost := base.keys() - head.keys()):
             raise Fault({1: Outcome("unsupported", f"It does not count {', '.join(sorted(lost))}.")})
         counted = {metric: [base[metric], head[metric]] for metric in base.keys() & head.keys()}
-        counted |= self._leaks(team, trial)
+        counted |= self._leaks(team, trial, grown)
         trial.record(number, counted)
         self._keep_only(trial, counted)
 
-    def _leaks(self, team: Team, trial: Trial) -> dict[str, list[float]]:
+    def _leaks(self, team: Team, trial: Trial, grown: list[Reply]) -> dict[str, list[float]]:
         if not (team.has("holdings") and trial.standing(LEAK_METRICS)):
             return {}
 
@@ -91,7 +92,7 @@ class MemoryTask(Visits[Trial]):
             return team.ask_all({"do": "holdings", "repeat": passes}), team.elapsed
 
         workload = trial.workload
-        found = find_leaks(window, workload.count, workload.definition.operation in ("load", "train"))
+        found = find_leaks(grown, window, workload.count, workload.definition.operation in ("load", "train"))
         for series in trial.case.series:
             if series.metric == RETAINED_MEMORY:
                 series.grows = LEAKED_MEMORY in found

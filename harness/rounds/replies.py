@@ -51,7 +51,13 @@ class _Trained(TypedDict):
 
 _Memory = TypedDict(
     "_Memory",
-    {"allocations": Amount, "bytes-allocated": Amount, "peak-memory": Amount, "retained-memory": Amount},
+    {
+        "allocations": Amount,
+        "bytes-allocated": Amount,
+        "peak-memory": Amount,
+        "retained-memory": Amount,
+        "grown": dict[str, float],
+    },
     total=False,
 )
 

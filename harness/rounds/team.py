@@ -13,7 +13,7 @@ from harness.rounds.budget import Budget
 from harness.rounds.replies import BadReply, Reply, check_outputs
 from harness.rounds.worker import Worker, collect
 from harness.runs.model import Outcome
-from harness.system import cache
+from harness.system import cache, children
 from harness.workloads.inputs import Workload
 from harness.workloads.models import model_hash
 
@@ -103,14 +103,23 @@ class Team:
         self.ask({s: {"do": "load", "model": self._model(s, workload.model), "setup": setup} for s in sides})
         self._loaded |= dict.fromkeys(sides, wanted)
 
-    def prepare(self, workload: Workload) -> None:
-        """Make `workload` the one that later requests run, loading its model unless that is loaded."""
+    def prepare(self, workload: Workload, afresh: bool = False) -> None:
+        """Make `workload` the one that later requests run, loading its model unless that is loaded.
+
+        Unless it is `afresh`, a side may reuse the arguments that it made from these items before.
+        """
         self.greet()
         self._load(workload, set_up=True)
-        request = {"do": "prepare", "operation": workload.definition.operation, "items": str(workload.items)}
-        replies = self.ask(
-            {side: request | {"model": self._model(side, workload.model)} for side in self.order}
-        )
+        common = {"do": "prepare", "operation": workload.definition.operation, "items": str(workload.items)}
+
+        def request(side: int) -> Reply:
+            own = {"model": self._model(side, workload.model)}
+            if self.has("memo") and not afresh:
+                folder = self.workers[side].environment.folder
+                own["memo"] = str(children.scratch() / cache.key_of(folder, workload.hash, workload.items))
+            return common | own
+
+        replies = self.ask({side: request(side) for side in self.order})
         self._workload, self.streamed = workload, int(replies[0].get("tokens", 0))
 
     def fork(self, workload: Workload, with_memray: bool = False) -> bool:

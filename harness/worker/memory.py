@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import gc
 import importlib
+import os
 import sys
+from functools import cache
 from pathlib import Path
 from typing import Any, Callable
 
@@ -18,17 +20,40 @@ def import_memray(library: str) -> Any:
         sys.path.remove(library)
 
 
-def count(work: Callable[[], None], library: str, capture: str) -> dict[str, int]:
-    memray = import_memray(library)
+def growth(work: Callable[[], object]) -> dict[str, int]:
+    from .holdings import holdings
+
+    before = holdings()
+    work()
+    return {name: amount - before[name] for name, amount in holdings().items()}
+
+
+def _track(memray: Any, work: Callable[[], None], capture: str) -> None:
     destination = memray.FileDestination(capture, overwrite=True, compress_on_exit=False)
+    with memray.Tracker(destination=destination, trace_python_allocators=True, memory_interval_ms=1000):
+        # Stacks are not needed, and following them makes pure Python several times slower.
+        sys.setprofile(None)
+        work()
+        gc.collect()
+
+
+@cache
+def warm_up(library: str) -> Any:
+    """memray, once it has allocated what it keeps for good."""
+    memray = import_memray(library)
+    growth(lambda: _track(memray, lambda: None, os.devnull))
+    return memray
+
+
+def count(work: Callable[[], None], library: str, capture: str) -> dict[str, Any]:
+    memray = warm_up(library)
     try:
-        with memray.Tracker(destination=destination, trace_python_allocators=True, memory_interval_ms=1000):
-            # Stacks are not needed, and following them makes pure Python several times slower.
-            sys.setprofile(None)
-            work()
-            gc.collect()
+        grown = growth(lambda: _track(memray, work, capture))
         totals = memray.compute_statistics(capture, num_largest=1)
-        retained = sum(record.size for record in memray.FileReader(capture).get_leaked_allocation_records())
+        if "bytes" in grown:
+            retained = max(0, grown["bytes"])
+        else:  # reading the capture again takes as long as all the rest
+            retained = sum(kept.size for kept in memray.FileReader(capture).get_leaked_allocation_records())
     finally:
         Path(capture).unlink(missing_ok=True)
     return {
@@ -36,4 +61,5 @@ def count(work: Callable[[], None], library: str, capture: str) -> dict[str, int
         "retained-memory": retained,
         "bytes-allocated": totals.total_memory_allocated,
         "allocations": totals.total_num_allocations,
+        "grown": grown,
     }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 from contextlib import suppress
 from pathlib import Path
@@ -76,7 +77,6 @@ class Engine:
         self.adapter = adapter
         self.tokenizer: Any = None
         self._plain: Callable[[str, Any], Any] = getattr(adapter, "plain", lambda _, result: result)
-        self._encoded: dict[str, list[int]] = {}
 
     def _load_and_use(self, model: str) -> Any:
         """An engine has not finished loading until it has answered its first calls."""
@@ -86,7 +86,7 @@ class Engine:
             results.drain(method(tokenizer, "decode")(ids))
         return tokenizer
 
-    def job(self, operation: str, items: list[Any], folder: Path, model: str) -> Job:
+    def job(self, operation: str, items: list[Any], folder: Path, model: str, memo: str) -> Job:
         if operation == "load":
             return Job(
                 self._load_and_use, [model], lambda loaded: self._ids(loaded, _PROBE), keeps_result=True
@@ -98,10 +98,8 @@ class Engine:
         if operation.startswith("template_"):
             return self._template(items, pairs=operation == "template_pair")
         job = Job(method(self.tokenizer, operation), items, lambda result: self._plain(operation, result))
-        if operation == "decode_batch":
-            job.arguments = [[self._known_ids(text) for text in batch] for batch in items]
-        elif operation in ("decode", "decode_stream"):
-            job.arguments = [self._known_ids(text) for text in items]
+        if operation in ("decode", "decode_batch", "decode_stream"):
+            job.arguments = self._encoded(items, memo)
         if operation == "decode_stream":
             job.tokens = sum(map(len, job.arguments))
             job.output = lambda pieces: "".join(filter(None, self._plain(operation, pieces)))
@@ -110,10 +108,19 @@ class Engine:
     def _ids(self, tokenizer: object, text: str) -> list[int]:
         return list(self._plain("encode", method(tokenizer, "encode")(text)))
 
-    def _known_ids(self, text: str) -> list[int]:
-        if text not in self._encoded:
-            self._encoded[text] = self._ids(self.tokenizer, text)
-        return self._encoded[text]
+    def _encoded(self, items: list[Any], memo: str) -> list[Any]:
+        """Encoding takes longer than the decoding that is measured, so later rounds read it from `memo`."""
+        if memo and Path(memo).exists():
+            return list(json.loads(Path(memo).read_bytes()))
+        ids = [
+            self._ids(self.tokenizer, item) if isinstance(item, str) else self._encoded(item, "")
+            for item in items
+        ]
+        if memo:
+            draft = Path(f"{memo}.{os.getpid()}")
+            draft.write_text(results.as_json(ids))
+            draft.replace(memo)
+        return ids
 
     def _training(self, task: dict[str, Any], folder: Path) -> Job:
         train = method(self.adapter, "train")

@@ -50,7 +50,7 @@ class Session:
         return {
             "protocol": PROTOCOL,
             "converts": hasattr(adapter, "convert"),
-            "extras": ["finish", "fork", "holdings"],
+            "extras": ["finish", "fork", "holdings", "memo"],
             "forks": forks.can_fork(),
             "importing": importing,
         }
@@ -71,7 +71,7 @@ class Session:
     def fork(self, library: str = "") -> Reply:
         """The copy answers this and all that follows. The original speaks again when the copy has ended."""
         if library:
-            memory.import_memray(library)
+            memory.warm_up(library)
             self._our_folders.add(library)
         gc.freeze()  # or each copy's collector would write to every object
         if (status := forks.fork()) is not None:
@@ -82,9 +82,9 @@ class Session:
     def leave(self) -> Reply:
         os._exit(0)
 
-    def prepare(self, operation: str, items: str, model: str) -> Reply:
+    def prepare(self, operation: str, items: str, model: str, memo: str = "") -> Reply:
         path = Path(items)
-        self.job = self.engine.job(operation, json.loads(path.read_bytes()), path.parent, model)
+        self.job = self.engine.job(operation, json.loads(path.read_bytes()), path.parent, model, memo)
         self._loaded_by_job = model if operation == "load" else ""
         # The collector must not bill the engine for walking the input.
         gc.freeze()
@@ -100,14 +100,9 @@ class Session:
         return f'{{"outputs":[{",".join(self.job.outputs())}],"origins":{as_json(self._origins())}}}'
 
     def holdings(self, repeat: int) -> Reply:
-        from .holdings import holdings
-
-        one_pass = self._one_pass(keep=False)
         self.job.results.clear()
-        before = holdings()
-        for _ in range(repeat):
-            one_pass()
-        return {name: amount - before[name] for name, amount in holdings().items()}
+        one_pass = self._one_pass(keep=False)
+        return memory.growth(lambda: [one_pass() for _ in range(repeat)])
 
     def memory(self, library: str, capture: str, keep: bool) -> Reply:
         return memory.count(self._one_pass(keep), library, capture)
