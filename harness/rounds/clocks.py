@@ -6,6 +6,7 @@ from statistics import fmean, median
 from harness.rounds.replies import Reply
 
 _CALM_QUEUEING = 0.05  # of the CPU time
+_ENOUGH_TO_CHOOSE = 4  # among fewer turns, leaving half out adds more noise than it removes
 
 
 def cpu_seconds(reply: Reply) -> float:
@@ -22,6 +23,8 @@ def calm_wall_seconds(replies: list[Reply]) -> float:
     Now and then a neighbour takes a core, or the kernel stacks two threads on one. Turns are set aside by
     their time queueing for a core, not by their length, so an engine's own rare stall still counts.
     """
+    if len(replies) < _ENOUGH_TO_CHOOSE:
+        return math.fsum(map(wall_seconds, replies))
     queueing = [reply.get("queued", 0.0) / max(reply["cpu"], 1e-9) for reply in replies]
     limit = max(median(queueing), _CALM_QUEUEING)
     calm = [wall_seconds(reply) for reply, share in zip(replies, queueing, strict=True) if share <= limit]
