@@ -6,7 +6,7 @@ import numpy as np
 
 from harness.comparison.estimates import estimates, is_recorded, ratios
 from harness.comparison.model import Row, Verdict
-from harness.runs.model import MEMORY_FLOOR, PEAK_MEMORY, RETAINED_MEMORY, Case, Run, Series
+from harness.runs.model import ALARMING, MEMORY_FLOOR, PEAK_MEMORY, RETAINED_MEMORY, Case, Run, Series
 from harness.stats.paired import MARGIN
 from harness.stats.unpaired import Floats, finite_or_none, relative_spreads, u_tests
 from harness.stats.unpaired_shift import Flags, Shifts, sample_shifts, summary_shifts
@@ -125,15 +125,16 @@ def _decide(
     hinted = matters & ((best > 0) | (worst < 0))
     bounded = worst < np.maximum(MARGIN * threshold, _RULED_OUT)
     negligible = (np.abs(head - base) < floor) | ((base == 0) & (head == 0))
+    alarming = (worsening >= ALARMING * (1 - 1e-9)) & ~negligible
     conditions = [
         np.isnan(base),
         np.isnan(head),
         moved & (worsening > 0),
         moved,
-        has_spread & ~hinted & (bounded | negligible),
+        has_spread & ~hinted & ~(alarming & matters) & (bounded | negligible),
     ]
     choice = np.select(conditions, range(len(conditions)), len(conditions))
     undecided = choice == len(conditions)
-    suspect = undecided & shifts.likely & matters & (worsening >= MARGIN * threshold)
+    suspect = undecided & alarming
     could_hide = np.where(undecided & has_spread, np.maximum(worst, 0), np.nan)
     return [_VERDICTS[index] for index in choice.tolist()], suspect, could_hide

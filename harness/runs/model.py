@@ -25,6 +25,7 @@ ALL_METRICS = (*TIMING_METRICS, *MEMORY_METRICS)
 
 THRESHOLD = 0.02
 WIDE_THRESHOLD = 0.10  # for memory, and for wall time on all cores
+ALARMING = 0.25  # a row that reads so much worse never passes undecided
 MEMORY_FLOOR = 1e6  # bytes: a smaller move in peak or retained memory is never a change
 
 State = Literal["ok", "failed", "unsupported", "absent", "unreached"]
@@ -70,6 +71,7 @@ class Series(Struct, kw_only=True):
     values: list[list[float]]
     summaries: list[Summary | None] = []  # empty, or one a side
     better: Direction = "lower"
+    assumed: bool = False  # nothing says which way is better, so it counts as a cost that cannot improve
     exact: bool = False  # Go's `assume=exact`
     threshold: Amount = THRESHOLD
     problem: str = ""  # why there are no values, if it was not the budget

@@ -27,7 +27,6 @@ _MEDIAN_ERROR = 1.2533  # of a median, over that of a mean
 _MAD_EFFICIENCY = 0.37
 _PEERS_FOR_A_NOISE_FLOOR = 20
 _NOISY_PEER_QUANTILE = 0.95
-_SUSPECT_SHIFT = np.log(1.7)
 _OUTLIER_WIDENING = 2
 
 
@@ -37,7 +36,6 @@ class Shifts(NamedTuple):
     low: Floats
     high: Floats
     certain: Flags  # in the direction of the medians, after correcting for the number of rows
-    likely: Flags  # too large and too clear to pass, though perhaps not certain
 
 
 class _Measures(NamedTuple):
@@ -47,7 +45,6 @@ class _Measures(NamedTuple):
     mean_error: Floats
     mean_freedom: Floats
     robust_shift: Floats  # the lesser of the median's and the fastest samples', as outliers are slow ones
-    gap: Floats  # positive where the samples do not overlap
     robust_spread: Floats
     error_per_spread: Floats
     freedom: Floats
@@ -81,15 +78,12 @@ def sample_shifts(bases: Samples, heads: Samples, p_values: Floats, rows: int) -
     center = np.where(robust, found.median_shift, found.mean_shift)
     margin = np.where(robust, order_margin, mean_margin)
     clear = (np.abs(center) > margin) & (center * found.median_shift > 0)
-    apart = (found.gap > 0) | (beyond_peers & (found.robust_shift > order_margin))
     with np.errstate(over="ignore"):
         low, high = (
             np.where(found.logarithmic, np.exp(bound), np.maximum(1 + bound, 0))
             for bound in (center - margin, center + margin)
         )
-    return Shifts(
-        low, high, clear & (by_rank | by_mean | by_order), apart & (found.robust_shift > _SUSPECT_SHIFT)
-    )
+    return Shifts(low, high, clear & (by_rank | by_mean | by_order))
 
 
 def summary_shifts(base: Floats, head: Floats, rows: int) -> Shifts:
@@ -100,8 +94,7 @@ def summary_shifts(base: Floats, head: Floats, rows: int) -> Shifts:
         correction = ndtri(_SUMMARY_RISK / rows / 2) / ndtri(_INTERVAL_RISK / 2)
         apart = (head[:, 1] > base[:, 2]) | (head[:, 2] < base[:, 1])
         certain = apart & ~(np.abs(shift) <= correction * margin)
-        likely = apart & (np.abs(shift) > _SUSPECT_SHIFT)
-        return Shifts(np.exp(shift - margin), np.exp(shift + margin), certain, likely)
+        return Shifts(np.exp(shift - margin), np.exp(shift + margin), certain)
 
 
 def _measure(base: Floats, head: Floats) -> _Measures:
@@ -129,7 +122,6 @@ def _measure(base: Floats, head: Floats) -> _Measures:
             np.sqrt(variance),
             np.where(np.isfinite(welch), welch, m + n - 2),
             np.minimum(np.abs(median_shift), fast_shift),
-            np.maximum(head[:, 0] - base[:, -1], base[:, 0] - head[:, -1]),
             np.hypot(_robust_spread(base), _robust_spread(head)) / np.sqrt(2),
             np.full(len(base), _MEDIAN_ERROR * np.sqrt(1 / m + 1 / n)),
             np.full(len(base), m + n - 2.0),

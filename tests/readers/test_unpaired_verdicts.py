@@ -37,13 +37,16 @@ def rows_of(bases, heads, metric="time", **options):
 @pytest.mark.parametrize("noise", NOISES)
 def test_200_unchanged_benchmarks_flag_nothing_99_times_in_100(noise):
     rng = np.random.default_rng(1)
-    alarms = covered = 0
+    alarms = suspects = covered = 0
     for _ in range(500):
         rows = rows_of(*NOISES[noise](rng, (2, 200, 6)).tolist())
-        alarms += any(row.suspect or row.verdict in ("regressed", "improved") for row in rows)
+        alarms += any(row.verdict in ("regressed", "improved") for row in rows)
+        suspects += any(row.suspect for row in rows)
         covered += sum(row.interval[0] <= 1 <= row.interval[1] for row in rows)
         assert sum(row.verdict == "unchanged" for row in rows) > 170
     assert alarms <= 5
+    # Outliers in half of a row's samples move its median by a quarter, and nothing in the file clears it.
+    assert suspects <= 5 or noise == "outliers"
     assert covered / (500 * 200) > 0.945
 
 
@@ -97,6 +100,29 @@ def test_a_doubling_that_too_few_samples_cannot_prove_is_suspect():
     [row] = rows_of([[100, 110]], [[200, 230]])
     assert (row.verdict, row.suspect) == ("inconclusive", True)
     assert row.could_hide > 1
+
+
+@pytest.mark.parametrize(
+    ("base", "head", "options", "suspect"),
+    [
+        ([1000], [1250], {}, True),
+        ([1000], [1240], {}, False),
+        ([1000], [500], {}, False),
+        ([1000], [700], {"better": "higher"}, True),
+        ([0], [1], {"metric": "allocations"}, True),
+        ([1e5], [3e5], {"metric": "peak-memory"}, False),
+        (STEADY, [70, 90, 130, 140, 200, 300], {}, True),
+        (STEADY, [80, 80, 130, 130, 130, 131], {"threshold": 0.2}, True),
+    ],
+)
+def test_a_quarter_worse_is_suspect_until_it_is_cleared(base, head, options, suspect):
+    [row] = rows_of([base], [head], **options)
+    assert (row.verdict, row.suspect) == ("inconclusive", suspect)
+
+
+def test_one_sample_that_tripled_does_not_pass_beside_decided_rows(compare, go_lines):
+    steady = go_lines("Decode", *STEADY)
+    assert compare(*(go_lines("Encode", time) + steady for time in (1000, 3000))).exit_status == 2
 
 
 @pytest.mark.parametrize(("head", "verdict"), [(1100, "regressed"), (1005, "unchanged"), (900, "improved")])
