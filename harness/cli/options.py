@@ -44,7 +44,7 @@ selection = together(
 
 measurement = together(
     selection,
-    _once("--corpus", type=PATH, metavar="FILE", help="Use this text, one input a line."),
+    _once("--corpus", type=PATH, metavar="FILE", help="Use these texts: lines, JSON or CSV."),
     click.option("--threshold", metavar="PERCENT", help="The smallest change that counts.  [default: 2%]"),
     click.option(
         "--budget",

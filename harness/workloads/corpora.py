@@ -1,4 +1,4 @@
-"""The lines behind a corpus's name: a standard one, or a file."""
+"""The lines of the standard corpora, and samples of any corpus."""
 
 import gettext
 import io
@@ -8,25 +8,12 @@ import string
 import zipfile
 from collections.abc import Callable, Iterator
 from functools import cache
-from pathlib import Path
 
-import msgspec
-
-from harness.errors import HarnessError
-from harness.settings.files import read_text
 from harness.workloads.downloads import wheel_path
 
-MAX_CORPUS_BYTES = 500_000_000
 _PARAGRAPH_BYTES = 480
 # In twos of nearly one length, so that each side goes first on half of the work.
 _LONG_LENGTHS = (5_000, 5_001, 10_000, 10_001, 20_000, 20_001, 49_999, 50_000)
-
-
-class _Document(msgspec.Struct):
-    text: str
-
-
-_JSON_LINE: "msgspec.json.Decoder[str | _Document]" = msgspec.json.Decoder(str | _Document)
 
 
 def _members(wheel: str, ending: str, folder: str = "") -> Iterator[bytes]:
@@ -99,28 +86,6 @@ STANDARD: dict[str, Callable[[], list[str]]] = {
 @cache
 def corpus_lines(name: str) -> list[str]:
     return STANDARD[name]()
-
-
-def file_lines(path: Path) -> list[str]:
-    """A user's text. Blank lines are dropped, so that how the file was saved makes no difference."""
-    lines = read_text(path, MAX_CORPUS_BYTES, "Save it as UTF-8 text, and not compressed.").split("\n")
-    if path.suffix.lower() in (".jsonl", ".ndjson"):
-        lines = [_text_in(line, path, number) for number, line in enumerate(lines, 1) if line.strip()]
-    lines = list(filter(str.strip, lines))
-    if not lines:
-        raise HarnessError(f"{path} holds no text. Give a UTF-8 file with one input a line.")
-    return lines
-
-
-def _text_in(line: str, path: Path, number: int) -> str:
-    try:
-        found = _JSON_LINE.decode(line)
-    except (msgspec.MsgspecError, RecursionError) as error:
-        raise HarnessError(
-            f"Line {number} of {path}: {error}. Each line must be a JSON string, or an object with one under "
-            "'text'. To measure the JSON itself, name the file .txt."
-        ) from None
-    return found if isinstance(found, str) else found.text
 
 
 def size_in_bytes(lines: list[str]) -> int:

@@ -12,6 +12,7 @@ from msgspec import Struct, structs
 from harness.errors import HarnessError, suggestion
 from harness.system.cache import entry, file_hash, key_of
 from harness.workloads import corpora
+from harness.workloads.corpus_files import file_texts
 from harness.workloads.downloads import sources
 from harness.workloads.models import is_standard, model_hash, model_path, reshapes_encodings, vocabulary
 from harness.workloads.suites import Definition
@@ -75,7 +76,7 @@ def make_workloads(cases: dict[str, Definition], size: Size, corpus: Path | None
         own = None
         path = corpus or (None if case.corpus in corpora.STANDARD else _corpus_file(name, case.corpus))
         if path and case.operation not in ("load", *_LOOKUPS):
-            own = own_corpus(path)
+            own = own_corpus(path, size)
             case = structs.replace(case, corpus=own.key, first=None if corpus else case.first)
         workloads.append(_make(name, case, size, models.get(case.model), own))
     return workloads
@@ -86,7 +87,7 @@ def input_notes(workloads: Sequence[Workload]) -> list[str]:
     notes = []
     if size := max(workload.sampled_from for workload in workloads):
         sampled = f"{WHOLE_CORPUS_BYTES / 1e6:.0f} MB was sampled evenly"
-        notes.append(f"The corpus has {size / 1e6:.1f} MB of text, of which {sampled}.")
+        notes.append(f"The corpus has {size / 1e6:.1f} MB of text, of which {sampled}. --size full uses all.")
     own = {w.model for w in workloads if w.model and not is_standard(w.definition.model)}
     for settings in filter(None, map(reshapes_encodings, sorted(own))):
         notes.append(
@@ -95,11 +96,12 @@ def input_notes(workloads: Sequence[Workload]) -> list[str]:
     return notes
 
 
-def _own_corpus(path: Path) -> _OwnCorpus:
-    lines = corpora.file_lines(path)
-    total = corpora.size_in_bytes(lines)
+def _own_corpus(path: Path, size: Size) -> _OwnCorpus:
+    lines = file_texts(path)
+    if size == "full" or (total := corpora.size_in_bytes(lines)) <= WHOLE_CORPUS_BYTES:
+        return _OwnCorpus(lines, key_of(lines), 0)
     lines = corpora.sample(lines, WHOLE_CORPUS_BYTES)
-    return _OwnCorpus(lines, key_of(lines), total if total > WHOLE_CORPUS_BYTES else 0)
+    return _OwnCorpus(lines, key_of(lines), total)
 
 
 def _corpus_file(case: str, corpus: str) -> Path:

@@ -54,6 +54,13 @@ def test_a_large_corpus_is_sampled_evenly(project, tmp_path, separator):
     assert "line 02" in made.read_items()[-1]
 
 
+def test_full_size_uses_all_of_a_large_corpus(project, tmp_path):
+    lines = [f"line {number:07}" for number in range(100_000)]
+    (tmp_path / "text").write_text("\n".join(lines))
+    made = workload(project, "gpt2/encode", tmp_path / "text", "full")
+    assert (made.read_items(), input_notes([made])) == (lines, [])
+
+
 @pytest.mark.parametrize(("content", "message"), [(b"\n \n", "no text"), (b"caf\xe9\n", "not UTF-8")])
 def test_a_corpus_that_is_not_text_is_refused(project, tmp_path, content, message):
     (tmp_path / "text").write_bytes(content)

@@ -1,0 +1,112 @@
+"""The texts in a user's corpus: lines, JSON or a table, as the file's ending says."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice
+from operator import itemgetter
+from pathlib import Path
+
+import msgspec
+
+from harness.errors import HarnessError
+from harness.phrases import clip
+from harness.settings.files import read_text
+
+MAX_CORPUS_BYTES = 500_000_000
+
+_AS_LINES = "To measure the file's own lines, name it .txt."
+_LFS_POINTER = re.compile(r"version https://git-lfs\S+\noid sha256:")
+_TITLE_LINES = 20
+# A cell named `text`, with the delimiter on one side of it or the other.
+_HEADING = re.compile(
+    r"""(?:^|(?P<before>[,;\t|]))(?P<pad> *)"?text"? *(?:$|(?P<after>[,;\t|])(?P<gap> *))""", re.I
+)
+
+
+class _Document(msgspec.Struct):
+    text: str | list[str] | None  # an export writes an empty cell as null
+
+
+_Texts = str | _Document | list[str | _Document]
+_JSON: "msgspec.json.Decoder[_Texts]" = msgspec.json.Decoder(_Texts)
+
+
+def file_texts(path: Path) -> list[str]:
+    """Blank texts are dropped, so that how the file was saved makes no difference."""
+    content = read_text(path, MAX_CORPUS_BYTES, "Save it as UTF-8 text, and not compressed.")
+    if _LFS_POINTER.match(content):
+        raise HarnessError(f"{path} is a Git LFS pointer, and not the text. Run `git lfs pull`.")
+    if not content.strip():
+        texts = []
+    elif path.suffix.lower() in (".json", ".jsonl", ".ndjson"):
+        texts = list(_from_json(content, path))
+    elif path.suffix.lower() in (".csv", ".tsv"):
+        texts = list(_from_table(content, path))
+    else:
+        texts = content.split("\n")
+    if texts := list(filter(str.strip, texts)):
+        return texts
+    raise HarnessError(f"{path} holds no text. Give a UTF-8 file with one input a line.")
+
+
+def _from_json(content: str, path: Path) -> Iterator[str]:
+    # Either ending is in use for either layout, and only one of them has a whole value on its first line.
+    try:
+        msgspec.json.decode(content.lstrip().partition("\n")[0], type=msgspec.Raw)
+    except (msgspec.DecodeError, RecursionError):
+        yield from _decoded(content, str(path))
+        return
+    for number, line in enumerate(content.split("\n"), 1):
+        if line.strip():
+            yield from _decoded(line, f"Line {number} of {path}")
+
+
+def _decoded(source: str, place: str) -> Iterator[str]:
+    try:
+        found = _JSON.decode(source)
+    except (msgspec.MsgspecError, RecursionError) as error:
+        raise HarnessError(
+            f"{place}: {error}. Give JSON strings, or objects with one under 'text', in a list or one a "
+            f"line. {_AS_LINES}"
+        ) from None
+    for item in found if isinstance(found, list) else [found]:
+        text = item if isinstance(item, str) else item.text or ""
+        yield from [text] if isinstance(text, str) else text
+
+
+def _from_table(content: str, path: Path) -> Iterator[str]:
+    top = content.split("\n", _TITLE_LINES)[:_TITLE_LINES]
+    skipped, heading = next(filter(itemgetter(1), enumerate(map(_HEADING.search, top))), (0, None))
+    usual = "\t" if path.suffix.lower() == ".tsv" else ","
+    delimiter = (heading and (heading["before"] or heading["after"])) or usual
+    # Under other headings, `text` is a value. A title has a space or a digit after its commas.
+    two_cells = re.compile(rf'[\w"]{re.escape(delimiter)}(?:"|[^\W\d])')
+    if heading is None or any(map(two_cells.search, top[:skipped])):
+        first = clip(content.lstrip().partition("\n")[0], 80)
+        raise HarnessError(
+            f"{path} is a table with no column named 'text': it starts with {first!r}. Give the column "
+            f"that holds the inputs that heading. {_AS_LINES}"
+        )
+    lines = islice(io.StringIO(content), skipped, None)
+    csv.field_size_limit(MAX_CORPUS_BYTES)
+    # Spaces before a text are a part of it, unless the headings have them too.
+    padded = bool(heading["pad"] or heading["gap"])
+    rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=padded, strict=True)
+    try:
+        header = next(rows)
+        columns = [at for at, name in enumerate(header) if name.strip().lower() == "text"]
+        if len(columns) != 1:
+            raise csv.Error(f"{len(columns)} columns are named 'text'")
+        for row in rows:
+            if row == header or not "".join(row).strip():
+                continue
+            if len(row) <= columns[0] or any(row[len(header) :]):
+                raise csv.Error(f"it has {len(row)} cells, and the headings have {len(header)}")
+            yield row[columns[0]]
+    except csv.Error as error:
+        raise HarnessError(
+            f"Line {skipped + rows.line_num} of {path}: {error}. Put quotes around each text that holds "
+            f"{delimiter!r} or a quote, and double the quotes inside it. {_AS_LINES}"
+        ) from None
