@@ -8,6 +8,7 @@ from msgspec import Struct, structs
 from harness.benchmarks.cores import ALL_CORES, can_pin
 from harness.benchmarks.survey import Survey
 from harness.readers.failures import filtered
+from harness.readers.model import comparable
 from harness.runs.model import CPU, TIME, Case, Outcome, Series
 from harness.settings.thresholds import Thresholds
 
@@ -59,11 +60,13 @@ def _series(
             unit=first.unit,
             values=[[], []],
             better=first.better,
+            assumed=first.assumed,
             exact=first.exact,
             threshold=thresholds.of(case_name, metric),
         )
         for metric, first in base.items()
-        if metric in head and (metrics is None or metric in metrics or (metric == TIME and CPU in metrics))
+        if metric in head and comparable([first, head[metric]])
+        if (metrics is None or metric in metrics or (metric == TIME and CPU in metrics))
     }
     if TIME in series and can_pin():
         wide = thresholds.of(case_name, TIME, threaded=True)

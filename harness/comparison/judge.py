@@ -6,6 +6,7 @@ from statistics import geometric_mean, median
 from typing import get_args
 
 from harness.comparison.details import case_detail
+from harness.comparison.directions import doubt_falls
 from harness.comparison.headline import conclude
 from harness.comparison.model import Comparison, Row, Verdict
 from harness.comparison.outcomes import LOST, outcome_row, output_row
@@ -38,6 +39,7 @@ def judge(run: Run) -> Comparison:
         rows += unpaired_rows(run)
         tables = benchstat_tables(run)
 
+    doubt_falls(rows, run)
     if run.accepted:
         for row in rows:
             row.accepted = _acceptable(row) and matches(row.name, run.accepted)

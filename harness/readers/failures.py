@@ -98,10 +98,12 @@ def hidden_crashes(base: Results, side: Results) -> list[Failure]:
     wanted, found = base.sizes(), side.sizes()
     if wanted.keys().isdisjoint(found):
         return []  # the names do not match, which has a note of its own
-    # A log that has its closing line may well have been recorded with fewer samples.
-    lost = [b for b in base.benchmarks if found[b.name] < (1 if side.finished else wanted[b.name])]
+    # A shard, or a log that has its closing line, may well have been recorded with fewer samples.
+    whole = side.finished or any(doubt.state == "unreached" for doubt in doubts)
+    lost = [b for b in base.benchmarks if found[b.name] < (1 if whole else wanted[b.name])]
     facts = {fact for benchmark in lost for fact in benchmark.context.items()}
-    return [Failure("", doubt.log) for doubt in doubts if lost and doubt.context.items() <= facts][:1]
+    borne_out = [doubt for doubt in doubts if lost and doubt.context.items() <= facts]
+    return [Failure("", doubt.log, {}, doubt.state) for doubt in borne_out[:1]]
 
 
 def _parents(name: str) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Any, Literal
 import msgspec
 
 from harness.readers.recorder import FormatError, Recorder
-from harness.runs.model import CPU, TIME, TIMING_METRICS, Summary
+from harness.runs.model import CPU, TIME, TIMING_METRICS, Direction, Summary
 from harness.runs.units import SECONDS
 
 _AGGREGATE_SUFFIX = re.compile(r"(.+)_(mean|median|stddev|cv)")
@@ -18,6 +18,7 @@ class Line(msgspec.Struct):
     name: str
     figures: dict[str, float]
     aggregate: str | None = None  # "" for a repetition; None where only the name can tell
+    directions: dict[str, Direction] = {}  # where the output tells more than a counter's name
 
 
 class _Entry(msgspec.Struct):
@@ -109,6 +110,11 @@ def record_lines(lines: list[Line], recorder: Recorder) -> None:
                     Summary(center) if spread is None else Summary(center, center - spread, center + spread)
                 )
                 recorder.add_summary(name, metric, _unit(metric), summary)
+    directions = {metric: better for line in lines for metric, better in line.directions.items()}
+    for benchmark in recorder.results.benchmarks if directions else ():
+        for metric, known in benchmark.metrics.items():
+            if known.assumed and metric in directions:
+                known.better, known.assumed = directions[metric], False
 
 
 def _unit(metric: str) -> str:

@@ -7,8 +7,9 @@ from functools import lru_cache
 from harness.readers.limits import MAX_WORDS, TooLarge
 from harness.readers.model import Metric
 from harness.readers.recorder import FormatError, Recorder
+from harness.runs.directions import direction
 from harness.runs.model import TIME, Direction
-from harness.runs.units import GO_UNITS, direction
+from harness.runs.units import GO_UNITS
 
 _PREFIX = "Benchmark"
 _MARK = re.compile(r"Benchmark\S{0,1000}[ \t]+\d|/op\b|pkg: |--- FAIL: |FAIL\s+\S+\s+[\[\d]|goroutine \d+ ")
@@ -72,12 +73,11 @@ class _GoLog:
             values = list(map(float, fields[2::2]))
         except ValueError:
             return False
-        metrics = self.recorder.metrics(fields[0][len(_PREFIX) :] or _PREFIX)
+        metrics = self.recorder.benchmark(fields[0][len(_PREFIX) :] or _PREFIX).metrics
         for value, (metric, unit, factor, better) in zip(values, _columns(*fields[3::2]), strict=False):
-            if metric in metrics:
-                metrics[metric].samples.append(value * factor)
-            else:
-                metrics[metric] = Metric(unit, [value * factor], None, better)
+            if metric not in metrics:
+                metrics[metric] = Metric.empty(unit, better)
+            metrics[metric].samples.append(value * factor)
         self.started, self.closed = "", False
         return True
 
@@ -96,7 +96,7 @@ class _GoLog:
                 )
             self.started = word
             self.recent.clear()
-        elif (late := _AFTER_A_PRINT.match(line)) and self._read_result(_fields(late[1])):
+        elif not self.closed and (late := _AFTER_A_PRINT.match(line)) and self._read_result(_fields(late[1])):
             return
         elif self.started and "/op" in line and self._read_result([self.started, *fields]):
             return  # the benchmark printed something between its name and its result
@@ -166,12 +166,13 @@ class _GoLog:
                 metric.exact = facts.get("assume") == "exact"
                 if "better" in facts:
                     metric.better = "higher" if facts["better"] == "higher" else "lower"
+                    metric.assumed = False
 
 
 @lru_cache(maxsize=1024)
-def _columns(*go_units: str) -> list[tuple[str, str, float, Direction]]:
+def _columns(*go_units: str) -> list[tuple[str, str, float, Direction | None]]:
     known = [_METRICS.get(go_unit) or (go_unit, go_unit, 1.0) for go_unit in go_units]
-    return [(metric, unit, factor, direction(unit)) for metric, unit, factor in known]
+    return [(metric, unit, factor, direction(metric)) for metric, unit, factor in known]
 
 
 def _fields(line: str) -> list[str]:

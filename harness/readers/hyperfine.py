@@ -1,11 +1,18 @@
 """hyperfine's `--export-json`. Every run is a process, and so a sample."""
 
+from itertools import pairwise
+from statistics import median
 from typing import Any
 
 import msgspec
 
 from harness.readers.recorder import FormatError, Recorder
-from harness.runs.model import CPU, PEAK_MEMORY, TIME, Summary
+from harness.runs.model import CPU, MEMORY_FLOOR, PEAK_MEMORY, TIME, Summary
+
+_HIDDEN = (
+    "hyperfine's memory figure hides a command that needs less than an earlier one. "
+    "To compare its memory, give it a run of hyperfine of its own."
+)
 
 
 class _Entry(msgspec.Struct):
@@ -20,7 +27,8 @@ class _Entry(msgspec.Struct):
 
 
 def read(document: dict[str, Any], recorder: Recorder) -> None:
-    for entry in msgspec.convert(document["results"], list[_Entry]):
+    entries = msgspec.convert(document["results"], list[_Entry])
+    for entry in entries:
         name = entry.command
         if bad := [code for code in entry.exit_codes if code != 0]:
             ending = "a signal" if bad[0] is None else f"exit code {bad[0]}"
@@ -38,5 +46,22 @@ def read(document: dict[str, Any], recorder: Recorder) -> None:
             raise FormatError(f"'{name}' has neither times nor a mean")
         if entry.user is not None:
             recorder.add_summary(name, CPU, "second", Summary(entry.user + entry.system))
-        if entry.memory_usage_byte:
-            recorder.add_samples(name, PEAK_MEMORY, "byte", entry.memory_usage_byte)
+    _read_memory(entries, recorder)
+
+
+def _read_memory(entries: list[_Entry], recorder: Recorder) -> None:
+    """hyperfine gives the most that any of its children has used so far, earlier commands included."""
+    figures = [figure for entry in entries for figure in entry.memory_usage_byte or ()]
+    cumulative = all(before <= after for before, after in pairwise(figures))
+    inherited = 0.0
+    for entry in entries:
+        # The figure is 0 on Windows.
+        if not (peaks := entry.memory_usage_byte) or not any(peaks):
+            continue
+        if all(code == 0 for code in entry.exit_codes):
+            recorder.add_samples(entry.command, PEAK_MEMORY, "byte", peaks)
+            if inherited and median(peaks) <= inherited + MEMORY_FLOOR:
+                recorder.benchmark(entry.command).metrics[PEAK_MEMORY].ceiling = True
+                if _HIDDEN not in recorder.results.notes:
+                    recorder.results.notes.append(_HIDDEN)
+        inherited = peaks[-1] if cumulative else 0.0

@@ -4,7 +4,7 @@ from collections import Counter
 
 from harness.readers.failures import mark_failures
 from harness.readers.matching import identifying_keys, match, shared_context
-from harness.readers.model import Benchmark, Results
+from harness.readers.model import Benchmark, Results, comparable
 from harness.runs.machine import now
 from harness.runs.model import MEMORY_UNITS, THRESHOLD, WIDE_THRESHOLD, Case, Outcome, Run, Series, Side
 
@@ -39,6 +39,7 @@ def _case(found: list[Benchmark | None], differing: dict[str, tuple[str, str]]) 
     first = next(filter(None, found))
     context = first.context
     series: dict[str, Series] = {}
+    bounded: list[str] = []
     for index, benchmark in enumerate(found):
         if benchmark is None:
             continue
@@ -55,14 +56,21 @@ def _case(found: list[Benchmark | None], differing: dict[str, tuple[str, str]]) 
                     unit=metric.unit,
                     values=[[] for _ in found],
                     threshold=WIDE_THRESHOLD if name in MEMORY_UNITS else THRESHOLD,
-                    better=metric.better,
+                    assumed=True,
                 )
+            if joined.assumed:
+                joined.better, joined.assumed = metric.better, metric.assumed
             joined.values[index] = metric.samples
             if metric.exact:
                 joined.exact = True
+            if metric.ceiling:
+                bounded.append(name)
             if metric.summary:
                 joined.summaries = joined.summaries or [None] * len(found)
                 joined.summaries[index] = metric.summary
+    for name in bounded:
+        if not comparable([side.metrics[name] for side in found if side and name in side.metrics]):
+            series.pop(name, None)
     outcomes = [_ABSENT if benchmark is None else _OK for benchmark in found]
     return Case(
         name=first.name, outcomes=outcomes, series=list(series.values()), hash=first.hash, context=context

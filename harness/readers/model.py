@@ -17,10 +17,22 @@ class Metric(Struct, gc=False):
     summary: Summary | None = None
     better: Direction = "lower"
     exact: bool = False
+    assumed: bool = False  # `better` is a guess
+    ceiling: bool = False  # the samples are only upper bounds
+
+    @classmethod
+    def empty(cls, unit: str, better: Direction | None) -> "Metric":
+        return cls(unit, [], None, better or "lower", False, better is None)
 
     def values(self) -> list[float]:
         """A summary stands for one sample."""
         return [self.summary.center] if self.summary else self.samples
+
+
+def comparable(sides: list[Metric]) -> bool:
+    """An upper bound stands in for a value if another side is above it. Otherwise it tells nothing."""
+    highest = max((min(side.values()) for side in sides if not side.ceiling), default=0.0)
+    return all(max(side.samples) < highest for side in sides if side.ceiling)
 
 
 class Benchmark(Struct, gc=False):

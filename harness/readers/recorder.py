@@ -3,8 +3,8 @@
 from harness.readers.limits import MAX_BENCHMARKS, TooLarge
 from harness.readers.model import Benchmark, Context, Failure, Metric, Results
 from harness.readers.text import clean
+from harness.runs.directions import direction
 from harness.runs.model import Summary
-from harness.runs.units import direction
 
 LOG_CHARACTERS = 4000
 
@@ -24,31 +24,32 @@ class Recorder:
         self.context = context
         self._benchmarks = self._contexts.get(frozenset(context.items()), {})
 
-    def metrics(self, name: str) -> dict[str, Metric]:
+    def benchmark(self, name: str) -> Benchmark:
         benchmark = self._benchmarks.get(name)
         if benchmark is None:
             if not name.isprintable():
-                return self.metrics(_printable(name))
+                return self.benchmark(_printable(name))
             if len(self.results.benchmarks) == MAX_BENCHMARKS:
                 raise TooLarge(MAX_BENCHMARKS, "benchmarks")
             if not self._benchmarks:
                 self._contexts[frozenset(self.context.items())] = self._benchmarks
             benchmark = self._benchmarks[name] = Benchmark(name, self.context, {})
             self.results.benchmarks.append(benchmark)
-        return benchmark.metrics
+        return benchmark
 
     def add_samples(self, name: str, metric: str, unit: str, samples: list[float]) -> None:
-        found = self.metrics(name).setdefault(metric, Metric(unit, [], None, direction(unit)))
+        found = self.benchmark(name).metrics.setdefault(metric, Metric.empty(unit, direction(metric)))
         found.samples, found.summary = found.values(), None
         found.samples.extend(samples)
 
     def add_summary(self, name: str, metric: str, unit: str, summary: Summary) -> None:
         """A benchmark that is summarised again ran in another process, so each centre becomes a sample."""
-        metrics = self.metrics(name)
+        metrics = self.benchmark(name).metrics
         if metric in metrics:
             self.add_samples(name, metric, unit, [summary.center])
         else:
-            metrics[metric] = Metric(unit, [], summary, direction(unit))
+            metrics[metric] = Metric.empty(unit, direction(metric))
+            metrics[metric].summary = summary
 
     def fail(self, name: str, log: str, context: Context | None = None) -> None:
         scope = self.context if context is None else context

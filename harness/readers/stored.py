@@ -13,7 +13,9 @@ def results_from_run(run: Run, side: int = -1) -> Results:
         )
     results = Results(engine=run.sides[side].engine)
     if run.shard:
-        results.notes.append(f"It holds only shard {run.shard.index}/{run.shard.count}.")
+        part = f"It holds only shard {run.shard.index}/{run.shard.count}."
+        results.notes.append(part)
+        results.doubts.append(Failure("", f"{part} Merge the shards with `harness report`.", {}, "unreached"))
     for case in run.cases:
         name, outcome = case.title or case.name, case.outcomes[side]
         if outcome.state == "ok":
@@ -23,7 +25,7 @@ def results_from_run(run: Run, side: int = -1) -> Results:
                 if summary or series.values[side]:
                     samples = list(series.values[side])
                     metrics[series.metric] = Metric(
-                        series.unit, samples, summary, series.better, series.exact
+                        series.unit, samples, summary, series.better, series.exact, series.assumed
                     )
             if run.paired and len(metrics) < len(case.series):
                 results.failures.append(Failure(name, "", case.context, "unreached"))

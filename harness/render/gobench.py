@@ -3,13 +3,14 @@
 from itertools import zip_longest
 
 from harness.comparison.model import Comparison
+from harness.runs.directions import direction
 from harness.runs.model import Case, Series
 from harness.runs.units import GO_UNITS
 
 
 def render_gobench(comparison: Comparison) -> str:
     run = comparison.run
-    unusual = (s for case in run.cases for s in case.series if s.exact or s.better == "higher")
+    unusual = (s for case in run.cases for s in case.series if s.exact or _needs_direction(s))
     lines = list(dict.fromkeys(map(_unit_line, unusual)))
     labels = [" ".join(side.label.split()) for side in run.sides]
     context: dict[str, str] = {}
@@ -31,8 +32,12 @@ def context_lines(old: dict[str, str], new: dict[str, str]) -> list[str]:
     return [f"{key}: {new.get(key, '')}".rstrip() for key in old | new if old.get(key) != new.get(key)]
 
 
+def _needs_direction(series: Series) -> bool:
+    return series.better == "higher" or (not series.assumed and direction(series.metric) != "lower")
+
+
 def _unit_line(series: Series) -> str:
-    facts = ["better=higher"] * (series.better == "higher") + ["assume=exact"] * series.exact
+    facts = [f"better={series.better}"] * _needs_direction(series) + ["assume=exact"] * series.exact
     return " ".join(["Unit", _go_unit(series)[0], *facts])
 
 

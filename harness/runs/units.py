@@ -1,17 +1,6 @@
 """Other tools' units, and how they map to ours."""
 
-import re
-from functools import lru_cache
-
-from harness.runs.model import (
-    ALLOCATIONS,
-    BYTES_ALLOCATED,
-    CPU,
-    PEAK_MEMORY,
-    RETAINED_MEMORY,
-    TIME,
-    Direction,
-)
+from harness.runs.model import ALLOCATIONS, BYTES_ALLOCATED, CPU, PEAK_MEMORY, RETAINED_MEMORY, TIME
 
 SECONDS = {"ps": 1e-12, "ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0}
 
@@ -24,14 +13,6 @@ GO_UNITS = {
     PEAK_MEMORY: ("peak-B", "byte", 1.0),
     RETAINED_MEMORY: ("retained-B", "byte", 1.0),
 }
-
-_RATE = re.compile(r"(/|per[_ -]?)([mnuµ]?s|sec|second)$|throughput|flops|(\b|_)(rate|[qrf]ps)$", re.I)
-
-
-@lru_cache(maxsize=1024)
-def direction(unit: str) -> Direction:
-    """A rate is better when higher; anything else is taken for a cost."""
-    return "higher" if _RATE.search(unit) else "lower"
 
 
 def seconds_per(unit: str) -> float | None:

@@ -25,6 +25,20 @@ def test_every_metric_is_judged_in_its_own_direction(scripted, compare, verdicts
     assert "the budget is" in result.err
 
 
+HYPERFINE = """
+import json
+runs = [{"command": name, "times": [1], "memory_usage_byte": [peak]} for name, peak in times.items()]
+sys.exit(print(json.dumps({"results": runs})))
+"""
+
+
+def test_hyperfines_memory_counts_only_where_it_is_the_commands_own(scripted, compare):
+    scripted.commit("base", {"a": 1e8, "b": 1e8, "c": 1e8}, HYPERFINE)
+    scripted.commit("head", {"a": 1e8, "b": 3e8, "c": 3e8}, HYPERFINE)
+    rows = [row for row in compare().json["cases"] if row["metric"] == "peak-memory"]
+    assert {row["name"]: row["verdict"] for row in rows} == {"a": "unchanged", "b": "regressed"}
+
+
 def test_each_side_goes_first_equally_often(scripted, compare):
     scripted.commit("base", TIMES)
     scripted.commit("head", TIMES)

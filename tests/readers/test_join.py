@@ -6,7 +6,7 @@ from msgspec import structs
 from harness.comparison.judge import judge
 from harness.readers import results_from_run, run_from_results
 from harness.readers.join import DRIFT_NOTE
-from harness.runs.model import Case, Outcome, Run, Series, Side
+from harness.runs.model import Case, Outcome, Run, Series, Shard, Side
 
 
 def verdicts(comparison):
@@ -83,6 +83,19 @@ def test_a_side_of_a_stored_run_can_be_a_side():
 def test_a_stored_case_that_did_not_run_was_not_removed(state, engine, verdict):
     sides = [results_from_run(run) for run in (stored("x"), stored("x", state, engine))]
     assert verdicts(judge(run_from_results(["a", "b"], sides))) == {"gpt2/encode": verdict}
+
+
+def test_a_shard_does_not_pass_for_the_whole_run():
+    whole, part = stored("a"), stored("a")
+    for run in (whole, part):
+        run.cases[0].series[0].values = [[1.0] * 6] * 2
+    whole.cases.append(structs.replace(whole.cases[0], name="gpt2/other"))
+    part.shard = Shard(1, 2, "plan")
+    statuses = [
+        judge(run_from_results(["a", "b"], [results_from_run(base), results_from_run(part)])).exit_status
+        for base in (whole, part)
+    ]
+    assert statuses == [2, 0]
 
 
 def test_a_stored_case_with_a_metric_left_empty_was_not_reached():
