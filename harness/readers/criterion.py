@@ -19,6 +19,7 @@ _PROGRESS = re.compile(r"Benchmarking (.{1,1000}): (Warming up|Collecting(?= \d)
 _ANNOUNCEMENT = re.compile(r"Benchmarking (?!.*: (?:Warming|Collecting|Analyzing))(.*[^.?!:])")
 _CUT_ESTIMATE = re.compile(r"(?:time|thrpt): +\[[^\]\n]*\Z")
 _THROUGHPUT = re.compile(r"([KMGT]i?)?(B|b|elem)/s")
+_PADDED = "time:   ["
 _MAX_DEPTH = 8
 
 _Document = TypeVar("_Document")
@@ -26,8 +27,13 @@ _Document = TypeVar("_Document")
 
 def read_console(text: str, recorder: Recorder) -> None:
     name = previous = ""
+    padded = _PADDED in text
     for line in map(str.strip, text.split("\n")):
         if estimate := _ESTIMATE.search(line):
+            # A name may have spaces too, so it is the lost padding that tells a sentence from a result.
+            among_words = len(line[: estimate.start()].split()) > 1 or estimate.end() < len(line)
+            if among_words and padded and estimate[0].startswith("time: ["):
+                continue
             if estimate[1] == "time":
                 # A long name stands alone on the line above.
                 name = line[: estimate.start()].strip() or previous

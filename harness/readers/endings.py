@@ -1,4 +1,4 @@
-"""What a shell, make or a CI service prints when a program does not reach its end."""
+"""What a shell, make, CTest or a CI service prints when a program does not reach its end."""
 
 import re
 
@@ -9,7 +9,8 @@ CRASH = re.compile(
 )
 _STOP = re.compile(
     r"Process completed with exit code [1-9]|The operation was canceled|exceeded the maximum execution time"
-    r"|received a shutdown signal|ERROR: Job failed|make(?:\[\d+\])?: \*\*\* |^\^C",
+    r"|received a shutdown signal|ERROR: Job failed|make(?:\[\d+\])?: \*\*\* |^\^C"
+    r"|Test +#\d+: .{0,500}\*\*\*(?:Failed|Exception|Timeout)",
 )
 _LAST_CHARACTERS = 100_000
 

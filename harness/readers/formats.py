@@ -1,7 +1,6 @@
 """Recognises a format from the content, and hands it to its reader."""
 
 import json
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
@@ -22,18 +21,16 @@ from harness.readers import (
     pyperf_json,
     pytest_benchmark,
 )
+from harness.readers.documents import documents
 from harness.readers.endings import stop_message
-from harness.readers.limits import TooLarge, check_json
+from harness.readers.limits import TooLarge
+from harness.readers.mistakes import GENERAL_REMEDY, diagnosis
 from harness.readers.model import Metric, Results
+from harness.readers.quotations import without_quotations
 from harness.readers.recorder import FormatError, Recorder
 from harness.readers.text import clean, load_text
 
-_FORMATS = (
-    "the output of go test -bench, cargo bench or Google Benchmark, a target/criterion folder, "
-    "or JSON from Google Benchmark, pyperf, pytest-benchmark or hyperfine"
-)
-_DOCUMENT_START = re.compile(r'\n[ \t]*(?=\{\s*")')
-_SURROGATE = re.compile(r"\\u[dD]")
+_DOCUMENT_MARKS = ('"real_time"', '"exit_codes"', '"stddev"', '"runs"')
 _LARGEST = 1e100  # leaves room to square a value
 
 
@@ -47,19 +44,18 @@ def read_results(path: Path) -> Results:
         if not path.is_dir():
             return read_text(load_text(path), str(path))
         criterion.read_tree(path, recorder := Recorder())
-        return _checked(recorder.results, f"{path} has no new/benchmark.json")
+        if not recorder.results.benchmarks:
+            raise NoResults(f"{path} has no new/benchmark.json. {GENERAL_REMEDY}")
+        return _without_unusable(recorder.results)
 
 
 def read_text(text: str, source: str) -> Results:
     """Read what a tool printed. `source` names it in errors."""
-    reason = "is empty" if not text or text.isspace() else "holds no benchmark result"
-    if "\0" in text:
-        reason += ", and is not text (of archives, only gzip is unpacked)"
-    elif '"pre_tokenizer"' in text:
-        reason += " (a tokenizer.json goes after --model, with two engines or releases as the sides)"
     with _explained(source):
-        _read_any(clean(text), recorder := Recorder())
-        return _checked(recorder.results, f"{source} {reason}")
+        _read_any(cleaned := clean(text), recorder := Recorder())
+        if not recorder.results.benchmarks and not recorder.results.failures:
+            raise NoResults(f"{source} {diagnosis(cleaned)}")
+        return _without_unusable(recorder.results)
 
 
 @contextmanager
@@ -76,16 +72,10 @@ def _explained(source: str) -> Iterator[None]:
         ) from None
 
 
-def _checked(results: Results, if_empty: str) -> Results:
-    if not results.benchmarks and not results.failures:
-        raise NoResults(f"{if_empty}. Check that benchmarks ran, and give {_FORMATS}.")
-    _drop_unusable(results)
-    return results
-
-
 def _read_any(text: str, recorder: Recorder) -> None:
     if go_events.recognises(text):
         text = clean(go_events.unwrap(text, recorder))
+    text = without_quotations(text)
     # Marks only rule a format out: prose can hold any of them, and one CI log can hold several tools.
     for reader in (go, gbench_console, cargo):
         if reader.recognises(text):
@@ -93,35 +83,23 @@ def _read_any(text: str, recorder: Recorder) -> None:
             reader.read(text, recorder)
     if recorder.results.benchmarks and (message := stop_message(text)):
         recorder.doubt(message, {})
-    if not recorder.results.benchmarks and ('"benchmarks"' in text or '"results"' in text):
-        recorder.enter({})
-        _read_documents("\n" + text, recorder)
+    if '"benchmarks"' in text or '"results"' in text:
+        results = recorder.results
+        if not results.benchmarks or any(mark in text for mark in _DOCUMENT_MARKS):
+            _read_documents(text, in_json := Recorder())
+            # A log may show one run both as a table and as JSON.
+            printed = {found.name for found in results.benchmarks}
+            results.benchmarks += [found for found in in_json.results.benchmarks if found.name not in printed]
+            results.failures += in_json.results.failures
+            results.notes += in_json.results.notes
 
 
 def _read_documents(text: str, recorder: Recorder) -> None:
-    """Read each JSON object that starts a line, so that prose around it and appended runs do no harm."""
-    check_json(text)
-    end = 0
-    while start := _DOCUMENT_START.search(text, end):
-        try:
-            document, end = json.JSONDecoder(strict=False).raw_decode(text, start.end())
-        except RecursionError:
-            raise FormatError("its JSON is nested hundreds of levels deep, which no tool's is") from None
-        except json.JSONDecodeError as error:
-            raise FormatError(
-                f"its JSON is cut short or damaged at line {error.lineno - 1} ({error.msg})"
-            ) from None
-        except ValueError:
-            raise FormatError("its JSON holds a number with thousands of digits") from None
-        source = text[start.end() : end]
-        if _SURROGATE.search(source):
-            # Half of a surrogate pair is valid JSON, but can be neither stored nor printed.
-            source = json.dumps(document, ensure_ascii=False).encode(errors="replace").decode()
-            document = json.loads(source)
+    for document in documents(text):
         if _first_has(document.get("results"), "command"):
             hyperfine.read(document, recorder)
         elif _first_has(document.get("benchmarks"), "runs"):
-            pyperf_json.read(source, recorder)
+            pyperf_json.read(json.dumps(document), recorder)
         elif _first_has(document.get("benchmarks"), "stats"):
             pytest_benchmark.read(document, recorder)
         elif _first_has(document.get("benchmarks"), "name"):
@@ -132,11 +110,11 @@ def _first_has(entries: Any, key: str) -> bool:
     return isinstance(entries, list) and bool(entries) and isinstance(entries[0], dict) and key in entries[0]
 
 
-def _drop_unusable(results: Results) -> None:
+def _without_unusable(results: Results) -> Results:
     """Tools print NaN or Inf for a ratio of zeros. Such a metric is left out; such a time is an error."""
     metrics = [metric for benchmark in results.benchmarks for metric in benchmark.metrics.values()]
     if _usable(metrics):
-        return
+        return results
     dropped = set()
     for benchmark in results.benchmarks:
         for name, metric in list(benchmark.metrics.items()):
@@ -147,6 +125,7 @@ def _drop_unusable(results: Results) -> None:
             del benchmark.metrics[name]
             dropped.add(name)
     results.notes.append(f"Left out where a value is not a finite number: {', '.join(sorted(dropped))}.")
+    return results
 
 
 def _usable(metrics: list[Metric]) -> bool:

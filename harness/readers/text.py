@@ -8,6 +8,7 @@ from pathlib import Path
 
 from harness.errors import HarnessError
 from harness.readers.limits import MAX_BYTES, TooLarge, check_lines
+from harness.readers.prefixes import without_prefixes
 
 _GZIP_MAGIC = b"\x1f\x8b"
 _ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\(B)")
@@ -39,7 +40,7 @@ def load_text(path: Path) -> str:
 
 
 def clean(text: str) -> str:
-    """The same lines, less colour codes, timestamps and quote marks."""
+    """The same lines, less colour codes, timestamps, quote marks and a runner's prefixes."""
     check_lines(text)
     # Patterns that start with a literal newline are searched many times faster than those with `^`.
     text = "\n" + text.replace("\ufeff", "").replace("\xa0", " ")
@@ -47,4 +48,4 @@ def clean(text: str) -> str:
     text = _ESCAPE.sub("", text)
     if _CLOCK.search(text):
         text = _TIMESTAMP.sub("\n", text)
-    return _QUOTE.sub("\n", text)[1:]
+    return without_prefixes(_QUOTE.sub("\n", text))[1:]

@@ -48,6 +48,7 @@ SAVED_AS = {
     "gitlab": each_line("2026-03-01T10:20:30.123456Z 01O {}"),
     "jenkins": each_line("[10:20:30] {}"),
     "quoted": each_line("> {}"),
+    "ctest": lambda clean: b"    Start 12: bench\n\n" + each_line("12: {}")("Test command: /b\n" + clean),
     "indented": each_line("    {}"),
     "prose": lambda clean: (
         f"Benchmarks got slow, 2 times over:\n```\n{clean}```\nBenchmarking is hard. Ideas?".encode()
