@@ -1,6 +1,5 @@
 """One side's benchmark program, and what a run of it reported."""
 
-import re
 import tempfile
 import time
 from collections import Counter
@@ -13,7 +12,7 @@ from msgspec import Struct
 
 from harness.benchmarks.launch import Launch
 from harness.benchmarks.result_files import ResultFiles
-from harness.benchmarks.tools import GoogleBenchmark, Tool
+from harness.benchmarks.tools import Tool
 from harness.errors import HarnessError
 from harness.readers import Metric, NoResults, Results, read_results, read_text
 from harness.readers.recorder import LOG_CHARACTERS
@@ -28,7 +27,6 @@ _FLOOD = (
     f"It printed more than {_OUTPUT_BYTES // 10**6} MB, so its first results are lost. "
     "Print less, or write the results to a file and set 'results'."
 )
-_GOOGLE_BENCHMARK = re.compile(r'^Benchmark +Time +CPU +Iterations|^Run on \(\d+ X |"cpu_time":', re.M)
 
 
 class Reading(Struct):
@@ -79,8 +77,7 @@ class Program:
         # A Go package with no benchmarks may leave from TestMain, and so print no closing line.
         if (names or reading.found) and self.tool.closing not in output:
             reading.failure = reading.failure or f"{log}\n{EARLY_EXIT}"
-        if type(self.tool) is Tool and _GOOGLE_BENCHMARK.search(output):
-            self.tool = GoogleBenchmark()
+        self.tool = self.tool.recognised(output)
         return reading
 
     def listed(self, budget: Budget) -> list[str]:

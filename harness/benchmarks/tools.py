@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -17,14 +16,20 @@ from harness.readers.failures import PROCESSOR_SUFFIX
 GO_BENCHTIME = "20ms"
 PYTEST_FLAGS = ("--benchmark-max-time=0.05", "--benchmark-min-rounds=3")
 _GOOGLE_SECONDS = "0.02"
+_GOOGLE_OUTPUT = re.compile(r'^Benchmark +Time +CPU +Iterations|^Run on \(\d+ X |"cpu_time":', re.M)
+_GOOGLE_WANTS_UNIT = "--benchmark_min_time should have a suffix"
 
 _SPECIAL = re.compile(r"[\\.+*?()|\[\]{}^$]")
 _NOTHING = "^$"
+# Criterion refuses a flag that comes twice, in any spelling, and --quick is a length of its own.
+_CRITERION_RIVALS = {"--noplot": ["-n"]} | {
+    flag: ["--quick"] for flag in ("--sample-size", "--warm-up-time", "--measurement-time")
+}
 
 
-def criterion_flags(version: tuple[int, ...]) -> list[str]:
+def criterion_flags(version: tuple[int, ...], may_stop_early: bool = True) -> list[str]:
     # Before 0.5, times are whole seconds, and only 0.4 can stop early.
-    if version == (0, 4):
+    if version == (0, 4) and may_stop_early:
         return ["--quick", "--measurement-time=1", "--noplot"]
     warm_up, measurement = ("0.005", "0.02") if version >= (0, 5) else ("1", "1")
     timing = [f"--warm-up-time={warm_up}", f"--measurement-time={measurement}"]
@@ -46,10 +51,17 @@ class Tool:
     selects = False
     closing = ""  # what it prints at the end of every run
     writes = ""  # the file, in the run's scratch folder, that takes the place of its output
+    _min_time = _GOOGLE_SECONDS
 
     def shortened(self, launch: Launch, scratch: Path) -> Launch:
         # Google Benchmark shows only in its output, which is too late for the first run.
-        return structs.replace(launch, variables={"BENCHMARK_MIN_TIME": _GOOGLE_SECONDS} | launch.variables)
+        return structs.replace(launch, variables={"BENCHMARK_MIN_TIME": self._min_time} | launch.variables)
+
+    def recognised(self, output: str) -> "Tool":
+        """The tool for later runs, now that one has shown what it is."""
+        if type(self) is Tool and (_GOOGLE_WANTS_UNIT in output or _GOOGLE_OUTPUT.search(output)):
+            return GoogleBenchmark(wants_unit=_GOOGLE_WANTS_UNIT in output)
+        return self
 
     def only(self, launch: Launch, names: Sequence[str]) -> Launch:
         return launch
@@ -106,7 +118,7 @@ class GoTest(Tool):
 class Libtest(Tool):
     selects = True
     closing = "test result: "
-    _VALUED = re.compile(r"--(skip|color|format|logfile|test-threads)|-Z")
+    _VALUED = re.compile(r"--(skip|color|format|logfile|test-threads|shuffle-seed)|-Z")
 
     def only(self, launch: Launch, names: Sequence[str]) -> Launch:
         return self._unfiltered(launch).extended(["--exact", *(names or [_NOTHING])])
@@ -127,7 +139,8 @@ class Libtest(Tool):
 class Criterion(Libtest):
     closing = ""
     _VALUED = re.compile(
-        r"-[bcs]|--(?!discard)[\w-]*(baseline|lenient|color|time|size|samples|level|threshold|format|backend)"
+        r"-[nv]*[bcs]"
+        r"|--(?!discard)[\w-]*(baseline|lenient|colou?r|time|size|samples|level|threshold|format|backend)"
     )
 
     def __init__(self, version: tuple[int, ...], keeps_results: bool) -> None:
@@ -135,8 +148,9 @@ class Criterion(Libtest):
         self._keeps_results = keeps_results
 
     def shortened(self, launch: Launch, scratch: Path) -> Launch:
-        if not launch.mentions("--quick"):
-            launch = launch.with_defaults(criterion_flags(self._version))
+        # --quick is refused beside a sample size, and leaves the names out of libtest's format.
+        flags = criterion_flags(self._version, not launch.mentions("--sample-size", "--output-format"))
+        launch = launch.with_defaults(flags, _CRITERION_RIVALS)
         # An empty home spares it a call to Cargo, and a comparison with its own last run.
         return launch if self._keeps_results else launch.extended(variables={"CRITERION_HOME": str(scratch)})
 
@@ -146,6 +160,10 @@ class Criterion(Libtest):
 
 class GoogleBenchmark(Tool):
     selects = True
+
+    def __init__(self, wants_unit: bool = False) -> None:
+        # Releases before 1.8 ignore a time that has a unit, and later ones warn of one that has none.
+        self._min_time = _GOOGLE_SECONDS + "s" * wants_unit
 
     def only(self, launch: Launch, names: Sequence[str]) -> Launch:
         # The variable also reaches a program that a script starts, but a flag would override it.
@@ -165,10 +183,9 @@ class Pytest(Tool):
     writes = "benchmarks.json"
 
     def shortened(self, launch: Launch, scratch: Path) -> Launch:
-        # pytest reads these before its command line, so the project's own flags win.
-        flags = shlex.join([*PYTEST_FLAGS, f"--benchmark-json={scratch / self.writes}"])
+        settings = {"HARNESS_FLAGS": " ".join(PYTEST_FLAGS), "HARNESS_RESULTS": str(scratch / self.writes)}
         plugin = Path(__file__).with_name("pytest_plugin")
-        launch = launch.with_prefix("PYTEST_ADDOPTS", flags, " ")
+        launch = launch.extended(variables=settings)
         launch = launch.with_prefix("PYTHONPATH", str(plugin), os.pathsep)
         return launch.with_prefix("PYTEST_PLUGINS", "harness_pytest", ",")
 

@@ -1,12 +1,28 @@
-"""Loaded into the project's own pytest, which has no exact way to choose among the tests that it collects."""
+"""Loaded into the project's own pytest, to shorten and choose its benchmarks and take their results."""
 
 from __future__ import annotations
 
 import json
 import os
+from pathlib import Path
 from typing import Any
 
 import pytest
+
+
+def pytest_load_initial_conftests(args: list[str]) -> None:
+    """The last of a flag wins, so these yield to the command line, PYTEST_ADDOPTS and `addopts` alike."""
+    # Some report must be asked for, or none is made.
+    args[:0] = [*os.environ["HARNESS_FLAGS"].split(), f"--benchmark-json={os.devnull}"]
+
+
+@pytest.hookimpl(optionalhook=True, trylast=True)
+def pytest_benchmark_update_json(output_json: dict[str, Any]) -> None:
+    """Our own copy, wherever the project sends the report."""
+    entries = [
+        {key: entry[key] for key in ("name", "fullname", "stats")} for entry in output_json["benchmarks"]
+    ]
+    Path(os.environ["HARNESS_RESULTS"]).write_text(json.dumps({"benchmarks": entries}))
 
 
 def pytest_collection_modifyitems(items: list[Any]) -> None:
