@@ -23,6 +23,7 @@ OUTPUT = "output"
 
 THRESHOLD = 0.02
 WIDE_THRESHOLD = 0.10  # for memory, and for wall time on all cores
+ALARMING = 0.25  # a row that reads so much worse never passes undecided
 MEMORY_FLOOR = 1e6
 
 
@@ -98,6 +99,7 @@ class Series(Struct, kw_only=True):
     values: list[list[float]]
     summaries: list[Summary | None] = []  # empty, or one a side
     better: Direction = "lower"
+    assumed: bool = False  # nothing says which way is better, so it counts as a cost that cannot improve
     exact: bool = False  # Go's `assume=exact`
     threshold: Amount = THRESHOLD
     grows: bool = False  # with every pass, so that no amount is too small to count
