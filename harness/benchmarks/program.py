@@ -69,7 +69,7 @@ class Program:
             launch.variables.setdefault("PYTHONHASHSEED", str(seed))
             started = time.monotonic()
             output, succeeded = _execute(launch, budget, budget.patience(expected))
-            log = without_environment(output[-LOG_CHARACTERS:])
+            log = without_environment(output[-2 * LOG_CHARACTERS :])[-LOG_CHARACTERS:]
             reading = Reading(failure="" if succeeded else log, log=log, seconds=time.monotonic() - started)
             try:
                 reading.results = self._read(output, scratch)

@@ -63,7 +63,7 @@ def _run() -> int:
         say("Interrupted.")
         return 128 + signal.SIGINT
     except HarnessError as error:
-        say(f"Error: {error}")
+        _report(f"Error: {error}")
     except OSError as error:
         full = error.errno in (errno.ENOSPC, errno.EDQUOT)
         remedy = "Free some space, as `harness cache clear` does." if full else "Check that path."
@@ -72,5 +72,12 @@ def _run() -> int:
     except Exception:
         import traceback
 
-        say(f"{traceback.format_exc()}This is a fault in the harness. Please report it.")
+        _report(f"{traceback.format_exc()}This is a fault in the harness. Please report it.")
     return 2
+
+
+def _report(message: str) -> None:
+    """An error may quote a log or a line of a file."""
+    from harness.system.redaction import clean
+
+    say(*clean([message]))

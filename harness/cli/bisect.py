@@ -28,7 +28,8 @@ def command(good: str, bad: str, metric: str | None, format_: str, **measurement
     from harness.flows.bisect import bisect
     from harness.render.bisect import render_bisection
     from harness.render.json import as_json
+    from harness.runs.cleaning import cleaned
 
-    bisection = bisect(good, bad, options.make_request(**measurement), metric)
+    bisection = cleaned(bisect(good, bad, options.make_request(**measurement), metric))
     output.emit(as_json(bisection) if format_ == "json" else render_bisection(bisection))
     return bisection.exit_status

@@ -15,6 +15,7 @@ from harness.settings.config import Recipe
 from harness.sides.git import outside_git
 from harness.sides.plans import Plan
 from harness.system import cache, children
+from harness.system.redaction import keep_private
 
 _MEMRAY = "memray>=1.19,<2"
 
@@ -52,6 +53,7 @@ class Environment(Struct, frozen=True, kw_only=True):
             "VIRTUAL_ENV": str(self.venv),
             "GIT_CEILING_DIRECTORIES": str(cache.root()),
         }
+        keep_private(self.plan.recipe.env)
         return inherited | own | self.plan.recipe.env
 
     def worker_command(self) -> list[str]:

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from harness.system import reaper
-from harness.system.redaction import without_environment, without_secrets
+from harness.system.redaction import without_environment
 
 LOG_TAIL = 16_000
 
@@ -148,7 +148,7 @@ def run(
     timeout: float = float("inf"),
     keep: int = LOG_TAIL,
 ) -> str:
-    """Run a command, and return the last `keep` bytes of its output, without secrets."""
+    """Run a command, and return the last `keep` bytes of its output, which may hold secrets."""
     deadline = time.monotonic() + timeout
     child = start(command, cwd=cwd, env=env)
     assert child.stdout is not None
@@ -190,4 +190,4 @@ def _text(output: bytes | bytearray, keep: int) -> str:
     if len(output) >= keep:
         # The cut may have gone through a secret, whose rest would not be recognised.
         output = output.split(maxsplit=1)[-1] if output.strip() else b""
-    return without_secrets(output.decode(errors="replace")).strip()
+    return output.decode(errors="replace").strip()
