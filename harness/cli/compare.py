@@ -42,17 +42,17 @@ def command(
     from harness.comparison.judge import judge
     from harness.flows.compare import compare
     from harness.runs import store
+    from harness.runs.cleaning import cleaned
     from harness.system.progress import say
 
     if not head:
         example = " ".join(re.split(r"\.{2,3}", base)) if re.search(r"\w\.{2,3}\w", base) else f"{base} ."
         raise click.UsageError(f"Give two sides, as in `harness compare {example}`.")
     request = options.make_request(**measurement)
-    output.check_page(html)
-    if out is not None:
-        store.make_room(out, spared=[Path(word) for word in (base, *head)])
+    output.prepare(html, out, [base, *head], request)
     run = compare([base, *head], request, shard)
     run.accepted = list(accept)
+    run = cleaned(run)
     comparison = judge(run)
     try:
         # Result files are their own record.

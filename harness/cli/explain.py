@@ -30,10 +30,11 @@ def command(
     """
     from harness.flows.explain import explain
     from harness.render.explain import explanation_json, explanation_text
+    from harness.runs.cleaning import cleaned
 
     request = options.make_request(**measurement)
-    output.check_page(html)
-    comparison, profiles = explain([base, head], request, metrics)
+    output.prepare(html, None, [base, head], request)
+    comparison, profiles = cleaned(explain([base, head], request, metrics))
     output.emit((explanation_json if format_ == "json" else explanation_text)(comparison, profiles))
     if html is not None:
         from harness.render.html.flames import explanation_page

@@ -4,7 +4,9 @@ from pathlib import Path
 
 import click
 
-_folder = click.argument("folder", type=click.Path(file_okay=False, resolve_path=True, path_type=Path))
+from harness.cli import options
+
+_folder = click.argument("folder", type=options.PATH, callback=lambda _, __, path: path.absolute())
 _name = click.option("--name", default="harness", help="Tells apart several checks in one workflow.")
 _shard = click.option("--shard", default="", metavar="I/N", help="This job's share of the cases.")
 

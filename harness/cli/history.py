@@ -39,11 +39,12 @@ def command(
     from harness.history.analysis import analyse, of_package
     from harness.history.records import load_records, results_folder
     from harness.render.history import history_csv, history_json, history_text
+    from harness.runs import destinations
     from harness.settings.config import find_project
 
     if commit_url and not commit_url.startswith(("https://", "http://")):
         raise HarnessError(f"--commit-url '{commit_url}' is not a web address. Start it with https://.")
-    output.check_page(html)
+    destinations.prepare(html)
     project = find_project(config)
     folder = results_folder(results, project)
     if not (records := load_records(folder)):

@@ -13,7 +13,16 @@ if TYPE_CHECKING:
     from harness.flows.request import Request
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-PATH = click.Path(path_type=Path)
+
+
+class _Path(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if value == "":  # as from a variable that is not set; it would mean the working directory
+            self.fail("it is empty. Give a path.", param, ctx)
+        return super().convert(value, param, ctx)
+
+
+PATH = _Path(path_type=Path)
 
 
 def together(*options: Callable[[Function], Function]) -> Callable[[Function], Function]:

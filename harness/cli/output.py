@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,27 +13,32 @@ from harness.errors import HarnessError
 
 if TYPE_CHECKING:
     from harness.comparison.model import Comparison
+    from harness.flows.request import Request
     from harness.leaderboard.model import Leaderboard
 
 LEADERBOARD_FORMATS = ("text", "markdown", "json", "csv")
 FORMATS = (*LEADERBOARD_FORMATS, "go")
 
 
-def check_page(html: Path | None) -> None:
-    """Before measuring, so that minutes of work do not end in a path that cannot be written."""
-    if html is not None:
-        if html.is_dir():
-            raise HarnessError(f"{html} is a folder. Give --html a file, such as report.html.")
-        html.parent.mkdir(parents=True, exist_ok=True)
+def prepare(html: Path | None, out: Path | None, words: Iterable[str], request: Request) -> None:
+    """`words` name the sides."""
+    from harness.runs import destinations
+
+    given = (*words, *request.suites, request.model, request.corpus, request.project.file)
+    destinations.prepare(html, out, given)
 
 
 def write_page(html: Path, page: str) -> None:
-    """Whole or not at all, unless it is a device such as /dev/stdout."""
+    """Whole or not at all, unless it is standard output or a device."""
+    from harness.runs.destinations import check_page, is_standard_output
     from harness.runs.files import write_whole
 
-    if html.exists() and not html.is_file():
+    if is_standard_output(html):
+        emit(page)
+    elif html.exists() and not html.is_file():
         html.write_text(page, encoding="utf-8")
     else:
+        check_page(html)  # again: measuring took a while
         write_whole({html.resolve(): page.encode()})
 
 

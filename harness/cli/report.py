@@ -27,15 +27,18 @@ def command(
     """
     from harness.comparison.judge import judge
     from harness.leaderboard.judge import leaderboard_of
+    from harness.runs import destinations
+    from harness.runs.cleaning import cleaned
     from harness.runs.shards import merge_shards
     from harness.runs.store import load_run
     from harness.system.progress import say
 
     run = merge_shards([load_run(folder) for folder in folders])
     run.accepted = [*run.accepted, *accept]
+    run = cleaned(run)  # an earlier release may have stored it
     if open_ and html is None:
         html = folders[0] / "report.html"
-    output.check_page(html)
+    destinations.prepare(html)
     if run.leaderboard:
         board = leaderboard_of(run)
         output.show_leaderboard(board, format_, html)

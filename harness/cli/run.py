@@ -38,13 +38,12 @@ def command(
     from harness.flows.leaderboard import run_engines
     from harness.leaderboard.judge import leaderboard_of
     from harness.runs import store
+    from harness.runs.cleaning import cleaned
     from harness.system.progress import say
 
     request = options.make_request(**measurement)
-    output.check_page(html)
-    if out is not None:
-        store.make_room(out, spared=[])
-    run = run_engines(engines, request)
+    output.prepare(html, out, engines, request)
+    run = cleaned(run_engines(engines, request))
     board = leaderboard_of(run)
     try:
         kept = store.keep_run(run, out)

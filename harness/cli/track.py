@@ -48,9 +48,11 @@ def command(
     from harness.flows.track import track
     from harness.history.records import results_folder
     from harness.render.history import describe_record
+    from harness.runs.destinations import check_folder
 
     request = options.make_request(**measurement)
     folder = results_folder(results, request.project)
+    check_folder(folder, "--results")
     if sync is not None:
         if what:
             raise click.UsageError("--sync measures nothing. Track first, then sync.")

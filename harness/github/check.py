@@ -3,9 +3,9 @@
 import platform
 import re
 import shlex
-import shutil
 import sys
 from collections import deque
+from contextlib import suppress
 from pathlib import Path
 
 from harness.errors import HarnessError
@@ -13,8 +13,9 @@ from harness.github import artifact, job
 from harness.github.commits import base_and_head
 from harness.github.messages import ACCEPT_LABEL, no_comparison, summary
 from harness.render.html import render_html
+from harness.runs.destinations import check_page
 from harness.runs.shards import parse_shard
-from harness.runs.store import MANIFEST
+from harness.runs.store import MANIFEST, make_room
 from harness.settings.config import find_project
 from harness.sides.changes import nothing_relevant_differs
 from harness.sides.plans import make_plans
@@ -50,7 +51,11 @@ def measure(folder: Path, arguments: str, shard: str) -> int:
         options.append(f"--shard={shard}")
     stored = folder / artifact.RUNS / _part(shard)
     # The action may have run before in this job.
-    shutil.rmtree(folder / artifact.RUNS, ignore_errors=True)
+    check_page(folder / artifact.REPORT)
+    for earlier in (folder / artifact.RUNS).glob("*/"):
+        make_room(earlier)
+        with suppress(OSError):  # what is left in it is not ours
+            earlier.rmdir()
     (folder / artifact.REPORT).unlink(missing_ok=True)
     _record_origin(folder)
     status, log = _harness("compare", base, head, *options, f"--out={stored}")
@@ -64,6 +69,7 @@ def measure(folder: Path, arguments: str, shard: str) -> int:
 
 def conclude(folder: Path) -> int:
     """Write the report and the job summary for the runs in `folder`, and return the step's exit status."""
+    check_page(folder / artifact.REPORT)
     _record_origin(folder)
     try:
         comparison = artifact.read_comparison(folder)

@@ -49,6 +49,8 @@ def damage_refused(what: str, remedy: str) -> Iterator[None]:
 
 
 def read_file(path: Path) -> bytes:
+    if path.exists() and not path.is_file():  # reading a pipe would never end
+        raise ValueError(f"{path.name} is not a file")
     if path.stat().st_size > MAX_FILE_BYTES:
         raise ValueError(f"{path.name} is over the limit of {MAX_FILE_BYTES // 10**6} MB")
     return path.read_bytes().removeprefix(codecs.BOM_UTF8)

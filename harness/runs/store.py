@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Struct, structs
 
 from harness.errors import HarnessError
+from harness.runs.cleaning import cleaned
 from harness.runs.files import (
     canonical,
     check_figures,
@@ -89,8 +90,11 @@ def encode_run(run: Run) -> dict[str, bytes]:
 
 def keep_run(run: Run, also: Path | None = None) -> Path:
     """Store a run in the cache, under a name of its own, and in the user's folder."""
-    files = encode_run(run)
-    stamp = "".join(filter(str.isdigit, run.created))[:14]
+    return _keep(encode_run(cleaned(run)), run.created, also)
+
+
+def _keep(files: dict[str, bytes], created: str, also: Path | None = None) -> Path:
+    stamp = "".join(filter(str.isdigit, created))[:14]
     folder = cache.root() / "runs" / f"{stamp}-{checksum(files[MANIFEST])[:8]}".lstrip("-")
     for place in filter(None, (folder, also)):
         with _changing(place):
@@ -107,13 +111,13 @@ def _changing(folder: Path) -> Iterator[None]:
     (folder / _UNFINISHED).unlink()
 
 
-def make_room(folder: Path, spared: list[Path]) -> None:
+def is_run_file(path: Path) -> bool:
+    return path.name in (MANIFEST, *sample_files(2)) or path.match("side-*.pyperf.json")
+
+
+def make_room(folder: Path) -> None:
     """Before a run is measured for `folder`: check that saving it there will work and lose nothing."""
-    names = [*sample_files(2), *(path.name for path in folder.glob("side-*.pyperf.json"))]
-    ours = {(folder / name).resolve() for name in (MANIFEST, *names) if (folder / name).exists()}
-    inputs = (path / MANIFEST if path.is_dir() else path for path in spared if str(path) != ".")
-    if any(path.resolve() in ours for path in inputs):
-        raise HarnessError(f"{folder} holds one of the sides. Give --out another folder.")
+    names = [path.name for path in folder.glob("*.json") if is_run_file(path)]
     if (folder / MANIFEST).exists():
         try:
             earlier = load_run(folder)
@@ -121,13 +125,14 @@ def make_room(folder: Path, spared: list[Path]) -> None:
             raise HarnessError(
                 f"{folder / MANIFEST} exists and is not an intact run. Give --out another folder."
             ) from None
-        keep_run(earlier)
         # Left in place, it would pass for the result of a command that fails.
-        stale = [MANIFEST, *sample_files(len(earlier.sides))]
+        stale = [MANIFEST, *msgspec.json.decode(read_file(folder / MANIFEST), type=_Manifest).samples]
+        stale = [name for name in stale if name in names]
+        _keep({name: read_file(folder / name) for name in reversed(stale)}, earlier.created)
     else:
         stale = names if (folder / _UNFINISHED).exists() else []
     for name in names:
-        if name not in stale and (folder / name).exists():
+        if name not in stale:
             raise HarnessError(f"{folder / name} would be overwritten. Give --out another folder.")
     with _changing(folder):
         for name in stale:

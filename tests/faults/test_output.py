@@ -32,7 +32,7 @@ def die_in_time(event, arguments):
         if not left:
             os.kill(os.getpid(), 9)
 sys.addaudithook(die_in_time)
-make_room(folder, [])
+make_room(folder)
 keep_run(run, folder)
 """
 
@@ -42,17 +42,18 @@ def test_a_kill_at_each_write_leaves_the_folder_usable(tmp_path):
     for moment in count(1):
         if subprocess.run([sys.executable, "-c", KILLED, folder, str(moment)]).returncode != -9:
             break
-        make_room(folder, [])
+        make_room(folder)
         assert load_run(keep_run(RUN, folder)) == RUN
     assert moment > 10
 
 
 def test_a_page_that_cannot_be_written_leaves_the_earlier_one(harness, tmp_path):
     folder, page = keep_run(RUN, tmp_path / "out"), tmp_path / "page.html"
-    page.write_text("earlier")
+    harness("report", folder, "--html", page)
+    earlier = page.read_text()
     full = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (999, 999))
     assert harness("report", folder, "--html", page, preexec_fn=full).status == 2
-    assert page.read_text() == "earlier"
+    assert page.read_text() == earlier
 
 
 @pytest.mark.parametrize("words", ["compare nope nope", "compare --nope", "cache dir"])

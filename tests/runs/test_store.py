@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from harness.errors import HarnessError
+from harness.runs.destinations import prepare
 from harness.runs.files import write_whole
 from harness.runs.model import Case, Outcome, Run, Series, Shard, Side
 from harness.runs.shards import merge_shards, shard_of
@@ -63,24 +64,24 @@ def test_a_run_that_an_editor_reformatted_still_opens(tmp_path):
 def test_reusing_a_folder_keeps_the_earlier_run_and_never_overwrites_other_files(tmp_path, monkeypatch):
     monkeypatch.setenv("HARNESS_CACHE", str(tmp_path / "cache"))
     save_run(run_of({"a": [1.5]}), tmp_path / "out")
-    make_room(tmp_path / "out", [])
+    make_room(tmp_path / "out")
     assert [load_run(folder) for folder in (tmp_path / "cache" / "runs").iterdir()] == [run_of({"a": [1.5]})]
     (tmp_path / "out" / "manifest.json").write_text('{"name": "my web app"}')
     with pytest.raises(HarnessError, match="another folder"):
-        make_room(tmp_path / "out", [])
+        make_room(tmp_path / "out")
 
 
 @pytest.mark.parametrize("side", [".", "manifest.json", "base.pyperf.json"])
 def test_a_side_is_never_cleared_away(tmp_path, side):
     save_run(run_of({"a": [1.5]}), tmp_path)
     with pytest.raises(HarnessError, match="holds one of the sides"):
-        make_room(tmp_path, [tmp_path / side])
+        prepare(None, tmp_path, [tmp_path / side])
 
 
 def test_sample_files_of_the_users_own_are_not_overwritten(tmp_path):
     (tmp_path / "base.pyperf.json").write_text("{}")
     with pytest.raises(HarnessError, match="would be overwritten"):
-        make_room(tmp_path, [])
+        make_room(tmp_path)
 
 
 @given(st.dictionaries(st.text(), st.floats(0.1, 10)), st.integers(1, 6))
