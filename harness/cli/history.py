@@ -37,9 +37,10 @@ def command(
       harness history --filter 'gpt2/*' --format csv
     """
     from harness.history.analysis import analyse, of_package
-    from harness.history.records import load_records, results_folder
+    from harness.history.records import read_records, results_folder
     from harness.render.history import history_csv, history_json, history_text
     from harness.runs import destinations
+    from harness.runs.cleaning import cleaned
     from harness.settings.config import find_project
 
     if commit_url and not commit_url.startswith(("https://", "http://")):
@@ -47,11 +48,15 @@ def command(
     destinations.prepare(html)
     project = find_project(config)
     folder = results_folder(results, project)
-    if not (records := load_records(folder)):
-        raise HarnessError(f"{folder} holds no records. Run `harness track`, or give --results.")
-    records, notes = of_package(records, package)
-    history = analyse(records, filters, metrics)
-    history.notes += notes
+    records, problems = read_records(folder)
+    if not records:
+        raise HarnessError(
+            "\n".join(problems) or f"{folder} holds no records. Run `harness track`, or give --results."
+        )
+    records, notes = of_package(cleaned(records), package)  # an earlier release may have made them
+    history = analyse(records, filters, metrics, project.repository)
+    # The page is shared, so it does not say where this machine keeps the records.
+    history.notes += notes + cleaned([problem.removeprefix(f"{folder}/") for problem in problems])
     output.emit({"text": history_text, "json": history_json, "csv": history_csv}[format_](history))
     if html is not None:
         from harness.history.remote import commit_address

@@ -16,7 +16,7 @@ _SIGNS = {
         "The disk is full. Free some space, as `harness cache clear` does."
     ),
     r"(ended by signal|signal:) (1|2|9|15|killed|terminated)\b|status (130|137|143)\.$|Killed signal": (
-        "The build was killed, perhaps for lack of memory. Run again."
+        "The {task} was killed, perhaps for lack of memory. Run again."
     ),
     r"Failed to (fetch|download(?! and build)|read from zip)|error sending request|error reading a body"
     r"|network timeout|could not be queried|network (connectivity is|was) disabled"
@@ -32,8 +32,14 @@ class Accident(HarnessError):
 def build_failure(side: Side, error: CommandFailed) -> str:
     """The log of a build that the side is to blame for. Any other is an error."""
     log = without_environment(str(error))
-    for signs, remedy in _SIGNS.items():
-        # A named engine is never blamed, and must not stop the rest of a leaderboard.
-        if side.kind != "engine" and re.search(signs, _QUOTED_SOURCE.sub("", log), re.IGNORECASE):
-            raise Accident(f"{side.label} could not be built here:\n{log}\n{remedy}")
+    # A named engine is never blamed, and must not stop the rest of a leaderboard.
+    if side.kind != "engine" and (remedy := accident_in(log, "build")):
+        raise Accident(f"{side.label} could not be built here:\n{log}\n{remedy}")
     return f"{side.label} did not build:\n{log}"
+
+
+def accident_in(log: str, task: str) -> str:
+    """The remedy, if the log shows one."""
+    log = _QUOTED_SOURCE.sub("", log)
+    remedies = (remedy for signs, remedy in _SIGNS.items() if re.search(signs, log, re.IGNORECASE))
+    return next(remedies, "").format(task=task)

@@ -6,14 +6,15 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from harness.comparison.model import Comparison
-from harness.environments.accidents import Accident
+from harness.environments.accidents import Accident, accident_in
 from harness.environments.environment import Environment
 from harness.errors import HarnessError
 from harness.flows import lineage, pairs, tracked
 from harness.flows.request import Request
 from harness.flows.tracked import Tracked
 from harness.history.entries import entries_of
-from harness.history.records import Record, load_records, save_record
+from harness.history.records import Record, read_records, save_record
+from harness.runs.cleaning import cleaned
 from harness.sides.git import find_commit
 from harness.sides.words import repository_of
 from harness.system import cache
@@ -31,11 +32,17 @@ def track(
     anchor_word: str | None = None,
     catch_up: int = 0,
     again: bool = False,
-) -> Iterator[tuple[Record, Path]]:
-    """Each record is saved as soon as it is made, so a run that is cut off loses only one."""
+) -> Iterator[tuple[Record, Path | None]]:
+    """Each record is saved as soon as it is made, so a run that is cut off loses only one.
+
+    One that tells nothing new is not saved, and has no path.
+    """
     sides = tracked.expand(words or ["HEAD"], request)
     package = tracked.package_of(sides[0])
-    records = [record for record in load_records(folder) if record.point.package == package]
+    records, problems = read_records(folder)
+    for problem in problems:
+        say(problem)
+    records = [record for record in records if record.point.package == package]
     sides = tracked.unrecorded_before(sides[0], records, catch_up, request) + sides
     plan = _plan(request)
     folder.mkdir(parents=True, exist_ok=True)
@@ -46,17 +53,19 @@ def track(
             f"The anchor {anchor.label} is not of the history that is tracked. Choose one that is."
         )
 
-    done = {
-        record.point.id
+    earlier = [
+        record
         for record in records
         if record.complete and record.plan == plan and not again
-        if not (anchor_word and anchor) or record.anchor.id == lineage.identity(anchor)
-    }
-    missing = [side for side in sides if lineage.identity(side) not in done]
-    if len(missing) < len(sides):
-        say(f"{len(sides) - len(missing)} of {len(sides)} are already recorded. --again measures them anew.")
+        if record.failure or not (anchor_word and anchor) or record.anchor.id == lineage.identity(anchor)
+    ]
+    done = {record.point.id for record in earlier if not record.failure}
+    # The cause may have been that machine's, such as a missing compiler, so these are tried again.
+    failed = {record.point.id for record in earlier} - done
+    if recorded := sum(lineage.identity(side) in done or lineage.identity(side) in failed for side in sides):
+        say(f"{recorded} of {len(sides)} are already recorded. --again measures them anew.")
     accidents = []
-    for side in missing:
+    for side in (side for side in sides if lineage.identity(side) not in done):
         try:
             record = recorder.record(side, anchor)
         except Accident as error:
@@ -64,7 +73,9 @@ def track(
             continue
         if not record.failure:
             anchor = tracked.side_of(record.anchor)
-        yield record, save_record(record, folder)
+        record = cleaned(record)
+        record.failure = record.failure[-_KEPT_LOG:]
+        yield record, None if record.failure and record.point.id in failed else save_record(record, folder)
         cache.trim()
     if accidents:
         raise accidents[0]
@@ -78,13 +89,12 @@ def _plan(request: Request) -> str:
 
 
 def _pinned(records: Sequence[Record], request: Request) -> Tracked | None:
-    """The anchor that was used last."""
-    anchor = next((record.anchor for record in reversed(records) if not record.failure), None)
-    if anchor and not anchor.package and not find_commit(repository_of(request.project, "HEAD"), anchor.id):
-        raise HarnessError(
-            f"The anchor {anchor.label} is not in this clone. Fetch it, or pin another --anchor."
-        )
-    return tracked.side_of(anchor) if anchor else None
+    """The anchor that was used last, of those that a force-push has not taken from this clone."""
+    for anchor in dict.fromkeys(record.anchor for record in reversed(records) if not record.failure):
+        if anchor.package or find_commit(repository_of(request.project, "HEAD"), anchor.id):
+            return tracked.side_of(anchor)
+        say(f"The anchor {anchor.label} is not in this clone, so another takes its place.")
+    return None
 
 
 class _Recorder:
@@ -103,7 +113,7 @@ class _Recorder:
         head = self._build(side)
         if head.failure:
             self._unusable.add(side)
-            record.failure = head.failure[-_KEPT_LOG:]
+            record.failure = head.failure
             return record
 
         parent, to_parent = self._against_parent(side, head)
@@ -115,14 +125,20 @@ class _Recorder:
                 raise HarnessError(f"{base.failure}\nThat is the anchor. Pin one that builds with --anchor.")
             to_anchor = pairs.compare_pair(base, head, request)
         record.parent, record.anchor = (tracked.point_of(other, request) for other in (parent, anchor))
-        record.entries = entries_of(to_parent, to_anchor)
+        rows = [row for found in (to_parent, to_anchor) if found for row in found.rows]
+        # A worker that the machine killed, or that met a full disk, says nothing of the commit.
+        spoilt = {
+            row.name: f"{row.detail}\n{remedy}"
+            for row in rows
+            if row.detail and (remedy := accident_in(row.detail, "benchmark"))
+        }
+        record.entries = [entry for entry in entries_of(to_parent, to_anchor) if entry.name not in spoilt]
         record.machine, record.options = to_anchor.run.machine, to_anchor.run.options
-        record.complete = not any(
-            row.unreached for found in (to_parent, to_anchor) if found for row in found.rows
-        )
+        record.complete = not spoilt and not any(row.unreached for row in rows)
         if not any(entry.value is not None for entry in record.entries):
-            rows = (to_parent or to_anchor).rows
-            record.failure = next((row.detail for row in rows if row.detail), "No case ran.")[-_KEPT_LOG:]
+            if spoilt:
+                raise Accident(f"{side.label} could not be measured here:\n{next(iter(spoilt.values()))}")
+            record.failure = next((row.detail for row in rows if row.detail), "No case ran.")
         return record
 
     def _build(self, side: Tracked) -> Environment:

@@ -1,9 +1,11 @@
 """From records to a judged history."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from harness.errors import HarnessError, suggestion
 from harness.history.findings import find_changes
+from harness.history.line import on_one_line, read_clone
 from harness.history.model import Finding, History, Trend
 from harness.history.records import Record
 from harness.history.series import make_trends, ordered_points
@@ -27,12 +29,19 @@ def of_package(records: Sequence[Record], package: str | None) -> tuple[list[Rec
     return [record for record in records if record.point.package == chosen], notes
 
 
-def analyse(records: Sequence[Record], filters: Sequence[str] = (), metrics: Sequence[str] = ()) -> History:
+def analyse(
+    records: Sequence[Record],
+    filters: Sequence[str] = (),
+    metrics: Sequence[str] = (),
+    repository: Path | None = None,
+) -> History:
+    commits = {record.point.id for record in records}
+    records, strays = on_one_line(records, read_clone(repository, records))
     points = ordered_points(records)
     positions = {point.id: position for position, point in enumerate(points)}
     trends = _chosen(make_trends(records, points), filters, metrics)
     for trend in trends:
-        trend.findings = find_changes(trend, points)
+        trend.findings = find_changes(trend, points, strays)
         starts = [segment[0].position for segment in trend.segments[1:]]
         if starts:
             labels = ", ".join(points[start].label for start in starts[-_NAMED_SEGMENTS:])
@@ -53,8 +62,10 @@ def analyse(records: Sequence[Record], filters: Sequence[str] = (), metrics: Seq
     noun = "release" if points[0].package else "commit"
     cases = len({trend.name for trend in trends})
     headline = f"{_summary(findings)} in {counted(len(recorded), noun)} of {counted(cases, 'case')}."
+    left_out = counted(len(commits - recorded), "recorded commit")
+    notes = [f"Left out, as rewritten or on another branch: {left_out}."] if commits - recorded else []
     return History(
-        headline=headline, points=points, trends=trends, findings=findings, unbuilt=unbuilt, notes=[]
+        headline=headline, points=points, trends=trends, findings=findings, unbuilt=unbuilt, notes=notes
     )
 
 

@@ -3,7 +3,7 @@
 import glob
 import math
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -18,23 +18,25 @@ from harness.stats.trends import drifts, lasting_steps
 _ERRORS_IN_INTERVAL = 2 * 2.33  # from end to end
 
 
-def find_changes(trend: Trend, points: Sequence[Point]) -> list[Finding]:
+def find_changes(trend: Trend, points: Sequence[Point], strays: Collection[str]) -> list[Finding]:
+    """`strays` are anchors that lie on another line of commits."""
     findings: list[Finding] = []
     for number, segment in enumerate(comparable(trend.segments)):
         findings += _faults(trend, segment, points)
-        findings += _moves(trend, segment, points, from_anchor=number == 0)
+        from_anchor = number == 0 and points[segment[0].anchor].id not in strays
+        findings += _moves(trend, segment, points, from_anchor)
     return findings
 
 
 def _faults(trend: Trend, segment: list[Sample], points: Sequence[Point]) -> Iterator[Finding]:
-    failing = None
+    reported = -1
     for sample in segment:
         verdict = sample.entry.parent.verdict if sample.entry.parent else None
-        # Until a failure is mended, every commit is compared with the same last one that worked.
-        if verdict == "output-changed" or (verdict == "failed" and sample.parent != failing):
+        # A comparison that reaches back past a reported commit, as to the last that worked, sees it again.
+        if verdict in ("output-changed", "failed") and sample.parent >= reported:
+            reported = sample.position
             kind = "output" if trend.metric == OUTPUT else "failure"
             yield _finding(trend, points[sample.parent], points[sample.position], kind, verdict=verdict)
-        failing = sample.parent if verdict == "failed" else None
 
 
 def _moves(

@@ -6,8 +6,10 @@ from typing import Annotated
 
 import msgspec
 from msgspec import Struct
+from packaging.version import Version
 
 from harness.comparison.model import Verdict
+from harness.errors import HarnessError
 from harness.runs.files import (
     canonical,
     check_format,
@@ -81,6 +83,13 @@ class Record(Struct, kw_only=True):
     machine: dict[str, str] = {}
     entries: list[Entry] = []
 
+    def __post_init__(self) -> None:
+        for point in (self.parent, self.anchor, self.point):
+            if point.package != self.point.package:
+                raise ValueError("its points belong to different histories")
+            if point.package:
+                Version(point.id)
+
 
 def results_folder(given: Path | None, project: Project) -> Path:
     return given or project.folder / "results"
@@ -100,14 +109,27 @@ def save_record(record: Record, folder: Path) -> Path:
 
 
 def load_records(folder: Path) -> list[Record]:
-    """In the order in which they were made."""
-    return sorted(map(_load, record_files(folder)), key=lambda record: record.created)
+    """In the order in which they were made, without those that cannot be read."""
+    return read_records(folder)[0]
 
 
-def _load(path: Path) -> Record:
-    with damage_refused(str(path), "Restore it, or delete it and track again."):
+def read_records(folder: Path) -> tuple[list[Record], list[str]]:
+    """Also says what is wrong with each of the others. One bad record costs only itself."""
+    records, problems = [], []
+    for path in record_files(folder):
+        try:
+            records.append(open_record(path)[0])
+        except HarnessError as error:
+            problems.append(str(error))
+    return sorted(records, key=lambda record: record.created), problems
+
+
+def open_record(path: Path, called: str = "") -> tuple[Record, bytes]:
+    """The record, and the very bytes that were checked."""
+    called = called or str(path)
+    with damage_refused(called, "Restore it, or delete it and track again."):
         content = read_file(path)
-        check_format(content, FORMAT, str(path))
+        check_format(content, FORMAT, called)
         if named := _CHECKSUM_IN_NAME.search(path.name):
             verify(content, named[1], "it", ending=b"\n")
-        return msgspec.json.decode(content, type=Record)
+        return msgspec.json.decode(content, type=Record), content

@@ -9,10 +9,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from harness.errors import HarnessError
-from harness.history.records import record_files
+from harness.history.records import open_record, record_files
 from harness.runs.files import write_whole
 from harness.sides.git import GitError, git
 from harness.system import children
+from harness.system.progress import say
 
 _FOLDER = "results"  # on the branch
 _ATTEMPTS = 10
@@ -37,7 +38,8 @@ def commit_address(repository: Path) -> str:
 def sync(repository: Path, branch: str, folder: Path, env: Mapping[str, str]) -> tuple[int, int]:
     """Give the folder and origin's branch each the other's records. Returns how many came, and went.
 
-    Files are only ever added, so a push that loses a race is simply made again on top of the winner's.
+    Only intact records travel, and one replaces a damaged copy of itself. Files are otherwise only added,
+    so a push that loses a race is simply made again on top of the winner's.
     """
     reference = f"refs/heads/{branch}"
     try:
@@ -49,27 +51,46 @@ def sync(repository: Path, branch: str, folder: Path, env: Mapping[str, str]) ->
         ) from None
     if (repository / url).exists():
         url = str((repository / url).resolve())
-    local = {path.name for path in record_files(folder)}
+    local, local_damage = _sorted_out(record_files(folder), "")
     problem = None
     for attempt in range(_ATTEMPTS):
         # A repository of our own, so that the user's gains no objects and no references.
         with TemporaryDirectory(dir=children.scratch()) as name:
             clone = Path(name)
             _fetch(clone, url, reference, env)
-            remote = {path.name for path in record_files(clone / _FOLDER) if not path.is_symlink()}
-            for file in remote - local:
-                write_whole({folder / file: (clone / _FOLDER / file).read_bytes()})
+            remote, remote_damage = _sorted_out(record_files(clone / _FOLDER), f"origin's '{branch}'")
+            came = {folder / file: remote[file] for file in remote.keys() - local.keys()}
+            went = {clone / _FOLDER / file: local[file] for file in local.keys() - remote.keys()}
+            write_whole(came)
             try:
-                _push(clone, reference, [folder / file for file in sorted(local - remote)], env)
-                return len(remote - local), len(local - remote)
+                _push(clone, reference, went, env)
             except GitError as error:
                 problem = error
                 if not re.search(r"fetch first|fast-forward|cannot lock|failed to update|exists", str(error)):
                     break
-        time.sleep(random.uniform(0, 0.3 * (attempt + 1)))
+                time.sleep(random.uniform(0, 0.3 * (attempt + 1)))
+                continue
+        for file in sorted(remote_damage.keys() - local.keys()):
+            say(remote_damage[file])
+        # What the branch already has was not lost here, and must not fail every later job.
+        if lost := sorted(local_damage.keys() - remote.keys() - remote_damage.keys()):
+            problems = "\n".join(local_damage[file] for file in lost)
+            raise HarnessError(f"{problems}\nAll other records were exchanged.")
+        return len(came), len(went)
     raise HarnessError(
         f"{problem}\nThe records are still in {folder}. Check the right to push to '{branch}'."
     )
+
+
+def _sorted_out(paths: list[Path], place: str) -> tuple[dict[str, bytes], dict[str, str]]:
+    """By name: the content of the intact records, and what is wrong with the others."""
+    intact, damage = {}, {}
+    for path in paths:
+        try:
+            intact[path.name] = open_record(path, place and f"{path.name} on {place}")[1]
+        except HarnessError as error:
+            damage[path.name] = str(error)
+    return intact, damage
 
 
 def _fetch(clone: Path, url: str, reference: str, env: Mapping[str, str]) -> None:
@@ -78,16 +99,17 @@ def _fetch(clone: Path, url: str, reference: str, env: Mapping[str, str]) -> Non
     try:
         if git(clone, "ls-remote", "origin", reference, env=env):
             git(clone, "fetch", "--quiet", "--depth=1", "--no-tags", "origin", reference, env=env)
-            git(clone, "-c", "core.autocrlf=false", "checkout", "--quiet", "--detach", "FETCH_HEAD")
+            # A link on the branch must not lead a read or a write out of this clone.
+            plainly = ("-c", "core.autocrlf=false", "-c", "core.symlinks=false")
+            git(clone, *plainly, "checkout", "--quiet", "--detach", "FETCH_HEAD")
     except GitError as error:
         raise HarnessError(f"{error}\nCheck the network, and the right to read 'origin'.") from None
 
 
-def _push(clone: Path, reference: str, files: list[Path], env: Mapping[str, str]) -> None:
+def _push(clone: Path, reference: str, files: Mapping[Path, bytes], env: Mapping[str, str]) -> None:
     if not files:
         return
-    for file in files:
-        write_whole({clone / _FOLDER / file.name: file.read_bytes()})
+    write_whole(files)
     git(clone, "add", "--force", _FOLDER)
     git(clone, "commit", "--quiet", "--no-gpg-sign", "-m", "Record results", env=_AUTHOR)
     git(clone, "push", "--quiet", "origin", f"HEAD:{reference}", env={**env, "LC_ALL": "C"})

@@ -3,19 +3,15 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from packaging.version import InvalidVersion, Version
+from packaging.version import Version
 
-from harness.errors import HarnessError
 from harness.history.model import Sample, Trend
 from harness.history.records import Point, Record
 
 
 def ordered_points(records: Sequence[Record]) -> list[Point]:
     points = {point.id: point for record in records for point in (record.anchor, record.parent, record.point)}
-    try:
-        return sorted(points.values(), key=lambda p: Version(p.id) if p.package else (p.depth, p.date, p.id))
-    except InvalidVersion as error:
-        raise HarnessError(f"A record is damaged: {error}. Restore it, or delete it.") from None
+    return sorted(points.values(), key=lambda p: Version(p.id) if p.package else (p.depth, p.date, p.id))
 
 
 def present_names(records: Sequence[Record]) -> dict[tuple[str, str], str]:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from msgspec import structs
 
+from harness.comparison.model import BLOCKING
 from harness.history.model import Finding, History, Trend
 from harness.history.records import Record
 from harness.phrases import cause, first_of
@@ -27,20 +28,19 @@ _COLUMNS = (
 _NO_CHANGE = (None,) * 4
 
 
-def describe_record(record: Record, path: Path) -> str:
+def describe_record(record: Record, path: Path | None) -> str:
     flagged = [
         f"{entry.name} {entry.metric} {entry.parent.verdict}"
         for entry in record.entries
-        if entry.parent and entry.parent.verdict in ("regressed", "improved", "output-changed", "failed")
+        if entry.parent and entry.parent.verdict in (*BLOCKING, "improved", "removed")
     ]
     said = first_of(flagged, 3)
     if record.failure:
         said = f"not measured: {cause(record.failure)}"
     elif not record.complete:
-        said = f"incomplete: raise --budget. {said}"
-    return (
-        wording.printable(f"{record.point.label}  {said.strip() or 'nothing flagged'}  ({path.name})") + "\n"
-    )
+        said = f"incomplete: track it again, or raise --budget. {said}"
+    kept = path.name if path else "as recorded before"
+    return wording.printable(f"{record.point.label}  {said.strip() or 'nothing flagged'}  ({kept})") + "\n"
 
 
 def what_happened(finding: Finding) -> str:

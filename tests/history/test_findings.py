@@ -106,3 +106,11 @@ def test_csv_has_a_line_for_each_commit_and_keeps_text_as_text():
     assert [row["commit"] for row in rows] == [record.point.id for record in records]
     assert (rows[1]["name"], rows[1]["parent_verdict"]) == ("'=cmd()", "regressed")
     assert float(rows[1]["anchor_ratio"]) == pytest.approx(1.5, rel=0.04)
+
+
+def test_changed_output_is_not_reported_again_by_a_comparison_that_reaches_past_it():
+    records = simulate([0] * 4)
+    differs = Change("output-changed", None, None, None)
+    records[1:3] = [changed(r, metric="output", value=None, parent=differs) for r in records[1:3]]
+    records[2].parent = records[1].parent
+    assert [finding.at.depth for finding in analyse(records).findings] == [2]

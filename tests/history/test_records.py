@@ -1,19 +1,16 @@
 """Record files as they come back from disks, editors and other people's clones."""
 
-import contextlib
 import json
 from pathlib import Path
 
 import msgspec
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from mutations import mutations
 from simulated_history import simulate
 
-from harness.errors import HarnessError
-from harness.history.analysis import analyse
-from harness.history.records import load_records, record_files, save_record
+from harness.history.analysis import analyse, of_package
+from harness.history.records import load_records, read_records, record_files, save_record
 from harness.render.history import history_csv, history_json, history_text
 
 RECORDS = simulate([0, 0.2, 0, 0])
@@ -29,8 +26,8 @@ def test_a_record_that_an_editor_reformatted_still_opens(tmp_path):
 def test_a_changed_figure_is_refused(tmp_path):
     path = save_record(RECORDS[0], tmp_path)
     path.write_text(path.read_text().replace("0.02", "0.92"))
-    with pytest.raises(HarnessError, match="damaged"):
-        load_records(tmp_path)
+    records, (problem,) = read_records(tmp_path)
+    assert (records, "damaged" in problem) == ([], True)
 
 
 def test_this_projects_own_history_opens():
@@ -44,6 +41,6 @@ def test_any_records_are_refused_or_shown(tmp_path_factory, data):
     folder = tmp_path_factory.mktemp("records")
     for number, record in enumerate(data.draw(mutations(json.loads(msgspec.json.encode(RECORDS))))):
         (folder / f"{number}.record.json").write_text(json.dumps(record))
-    with contextlib.suppress(HarnessError):
-        history = analyse(load_records(folder))
+    if records := load_records(folder):
+        history = analyse(of_package(records, None)[0])
         assert all(render(history) for render in (history_text, history_json, history_csv))

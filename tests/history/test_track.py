@@ -138,3 +138,22 @@ def test_a_commit_whose_download_failed_gets_no_record_and_stops_no_other(repo, 
     assert [(r.point.id, r.parent.id) for r in load_records(repo.path / "results")] == [
         (commits[2], commits[0])
     ]
+
+
+def test_a_commit_that_failed_for_want_of_a_tool_is_tried_again(repo, harness, tmp_path):
+    reporting(repo, 1000)
+    tool = tmp_path / "tool"
+    repo.commit({"harness.toml": OWN.replace("sh -n bench.sh", f"test -e {tool}")})
+    assert [harness("track").status for _ in range(2)] == [2, 2]
+    assert len(record_files(repo.path / "results")) == 1
+    tool.touch()
+    assert harness("track").status == 0
+    assert harness("history", "--format", "json").json["unbuilt"] == []
+
+
+def test_a_benchmark_that_met_a_full_disk_is_not_held_against_its_commit(repo, harness):
+    reporting(repo, 1000)
+    repo.commit({"bench.sh": "echo No space left on device; exit 1"})
+    result = harness("track")
+    assert (result.status, "The disk is full" in result.err) == (2, True)
+    assert record_files(repo.path / "results") == []
