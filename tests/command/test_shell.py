@@ -32,3 +32,47 @@ def test_a_pipe_does_not_hide_a_kill(pipes):
 def test_a_name_stays_text():
     name = "a b; $(echo c) `d` '\" *"
     assert subprocess.check_output([*shell_words("printf %s"), name], text=True) == name
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "false\ntrue",
+        "false; true",
+        "false && true\ntrue",
+        "cd absent && true; true",
+        "(false; true)",
+        "for word in a b; do false; true; done",
+        "false | cat\ntrue",
+        "# it's one\nfalse | cat # it's another",
+        "cat <<END\na; b\nEND\nfalse && true\ntrue",
+    ],
+)
+def test_no_failure_is_hidden_by_what_follows(command):
+    assert subprocess.call(shell_words(command))
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "\n\necho 'a;\nb' \\; c;\necho d # e; f\n",
+        "false || echo a\necho b &&\n  echo c",
+        "if false; then echo a; else echo b; fi; echo c",
+        "cat <<END\na; b\nEND\necho c",
+        "case a in\n a) echo b;;\n *) echo c;;\nesac\nf() { echo d; }; f",
+        "echo a \\\n  b | cat; true &\nwait",
+    ],
+)
+def test_a_script_that_works_means_what_it_does_to_the_shell(command):
+    assert subprocess.check_output(shell_words(command)) == subprocess.check_output(["sh", "-c", command])
+
+
+@pytest.mark.parametrize("key", ["run", "build"])
+@pytest.mark.parametrize("between", ["\n", "; "])
+def test_a_first_step_that_fails_in_head_fails_the_comparison(repo, compare, key, between):
+    commands = {"run": "echo BenchmarkA 100 5 ns/op", "build": "true"}
+    commands[key] = f"sh step{between}{commands[key]}"
+    config = "[command]\n" + "".join(f"{name} = '''{text}'''\n" for name, text in commands.items())
+    repo.commit({"harness.toml": config, "step": "true"})
+    repo.commit({"step": "false"})
+    assert compare().status == 1
