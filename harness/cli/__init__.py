@@ -7,6 +7,7 @@ import io
 import os
 import signal
 import sys
+from collections import Counter
 from pathlib import Path
 
 import click
@@ -15,6 +16,10 @@ from harness.errors import HarnessError
 from harness.system.progress import say
 
 _NOT_COMMANDS = ("__init__", "options", "output")
+_REMEDIES = {
+    **dict.fromkeys((errno.ENOSPC, errno.EDQUOT), "Free some space, as `harness cache clear` does."),
+    errno.ELOOP: "A link on that path leads back to itself. Correct or remove it.",
+}
 
 
 class _Commands(click.Group):
@@ -28,6 +33,24 @@ class _Commands(click.Group):
             return None
         command: click.Command = importlib.import_module(f"harness.cli.{cmd_name}").command
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        if command:
+            _refuse_repeats(click.Context(command, ctx, name, resilient_parsing=True), rest)
+        return name, command, rest
+
+
+def _refuse_repeats(ctx: click.Context, words: list[str]) -> None:
+    """Click would keep the last value of an option, and silently drop the others."""
+    _, rest, given = ctx.command.make_parser(ctx).parse_args(words.copy())
+    for option, count in Counter(given).items():
+        if count > 1 and isinstance(option, click.Option) and not (option.multiple or option.is_flag):
+            raise click.UsageError(f"{option.opts[0]} takes one value. Give it once.", ctx)
+    if isinstance(ctx.command, click.Group) and rest and (inner := ctx.command.get_command(ctx, rest[0])):
+        _refuse_repeats(click.Context(inner, ctx, rest[0], resilient_parsing=True), rest[1:])
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -64,13 +87,21 @@ def _run() -> int:
         return 128 + signal.SIGINT
     except HarnessError as error:
         say(f"Error: {error}")
-    except OSError as error:
-        full = error.errno in (errno.ENOSPC, errno.EDQUOT)
-        remedy = "Free some space, as `harness cache clear` does." if full else "Check that path."
-        place = f": {os.fsdecode(error.filename)}" if isinstance(error.filename, str | bytes | Path) else ""
-        say(f"Error: {error.strerror or error}{place}. {remedy}")
-    except Exception:
-        import traceback
+    except Exception as error:
+        # Before Python 3.13, pathlib wraps the error of a loop of links.
+        cause = error.__context__ if isinstance(error, RuntimeError) else None
+        if isinstance(cause, OSError) and cause.errno == errno.ELOOP:
+            say(_about(cause))
+        elif isinstance(error, OSError):
+            say(_about(error))
+        else:
+            import traceback
 
-        say(f"{traceback.format_exc()}This is a fault in the harness. Please report it.")
+            say(f"{traceback.format_exc()}This is a fault in the harness. Please report it.")
     return 2
+
+
+def _about(error: OSError) -> str:
+    remedy = _REMEDIES.get(error.errno or 0, "Check that path.")
+    place = f": {os.fsdecode(error.filename)}" if isinstance(error.filename, str | bytes | Path) else ""
+    return f"Error: {error.strerror or error}{place}. {remedy}"

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -25,26 +24,18 @@ def together(*options: Callable[[Function], Function]) -> Callable[[Function], F
     return apply
 
 
-def _only_one(_: click.Context, option: click.Parameter, values: tuple[Any, ...]) -> Any:
-    """Its neighbours add up when repeated, so keeping the last would be a surprise."""
-    if len(values) > 1:
-        raise click.UsageError(f"{option.opts[0]} takes one value. Give it once.")
-    return values[0] if values else None
-
-
-_once = partial(click.option, multiple=True, callback=_only_one)
 config = click.option("--config", type=PATH, metavar="FILE", help="Read this instead of harness.toml.")
 
 selection = together(
     click.option("--suite", "suites", multiple=True, metavar="NAME", help="A suite, or its TOML file."),
     click.option("--filter", "filters", multiple=True, metavar="GLOB", help="Only cases with such a name."),
-    _once("--model", metavar="FILE|HUB_ID", help="Run the suite `custom` on this tokenizer."),
+    click.option("--model", metavar="FILE|HUB_ID", help="Run the suite `custom` on this tokenizer."),
     config,
 )
 
 measurement = together(
     selection,
-    _once("--corpus", type=PATH, metavar="FILE", help="Use this text, one input a line."),
+    click.option("--corpus", type=PATH, metavar="FILE", help="Use this text, one input a line."),
     click.option("--threshold", metavar="PERCENT", help="The smallest change that counts.  [default: 2%]"),
     click.option(
         "--budget",
