@@ -9,9 +9,11 @@ from harness.benchmarks.launch import Launch
 from harness.benchmarks.program import Program
 from harness.benchmarks.result_files import ResultFiles
 from harness.environments.environment import Environment
+from harness.errors import HarnessError
 from harness.settings.config import Command
 from harness.system import shell
 
+_CARGO_HASH = re.compile(r"-[0-9a-f]{16}$")
 _CRITERION_SOURCE = re.compile(rb"criterion-(\d+)\.(\d+)\.\d+/src")
 
 
@@ -33,8 +35,13 @@ def programs_of(environment: Environment) -> dict[str, Program]:
         case ["cargo", "bench", *_]:
             for launch in sorted(capture.cargo_launches(whole), key=lambda launch: launch.words):
                 program = launch.folder / launch.words[0]
+                if not program.resolve().is_relative_to(environment.tree):
+                    raise HarnessError(
+                        f"'run' has Cargo build {program}, outside the side's own copy, so both sides would "
+                        "run the same program. Remove the --target-dir or --config that sends it there."
+                    )
                 tool = _rust_tool(program, keeps_results=files is not None)
-                label = os.path.normpath(f"{place(launch)}/{program.name.rpartition('-')[0]}")
+                label = os.path.normpath(f"{place(launch)}/{_CARGO_HASH.sub('', program.name)}")
                 # A library, a binary and a benchmark may share one name.
                 label += "" if type(tool) is not tools.Libtest else " libtest"
                 while label in programs:

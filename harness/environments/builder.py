@@ -1,26 +1,30 @@
 """From a plan to its environment, which is built only if the cache does not hold it."""
 
+import re
 import shutil
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct, structs
 
-from harness.environments import cargo, dependencies, pyprojects, wheels
+from harness.environments import cargo, cargo_reuse, data, dependencies, pyprojects, wheels
 from harness.environments.accidents import build_failure
 from harness.environments.environment import Environment
 from harness.environments.toolchain import compilers, find_interpreter, uv
+from harness.environments.tracking import track
 from harness.errors import HarnessError
-from harness.settings.config import Recipe
+from harness.settings.config import Command, Recipe
 from harness.sides import snapshot
+from harness.sides.links import turn_inward
 from harness.sides.plans import Plan
 from harness.system import cache, children
 from harness.system.progress import say
 from harness.system.shell import shell_words
 
 # Raise this when the same plan starts to give another environment.
-_LAYOUT = 1
+_LAYOUT = 2
 _FACTS = "facts.json"
+_BUILT_BY = re.compile(r"(^|/)(pyproject\.toml|setup\.py)$")
 
 
 class _Facts(Struct):
@@ -36,9 +40,10 @@ def build_environment(plan: Plan, python_request: str = "") -> Environment:
     toolchain = python, compilers() if compiles else None
     # How benchmarks are run does not change what is built.
     built_by = structs.replace(recipe, **{"description" if isinstance(recipe, Recipe) else "run": ""})
-    key = cache.key_of(
-        _LAYOUT, snapshot.identities(plan.files), plan.prefix, built_by, toolchain, _data(plan)
-    )
+    # Which links lead into the checkout depends on where that is.
+    origin = plan.origin if any(file.is_link for file in plan.files.values()) else None
+    files = snapshot.identities(plan.files)
+    key = cache.key_of(_LAYOUT, files, origin, plan.prefix, built_by, toolchain, data.describe(plan))
     own_worker = isinstance(recipe, Recipe) and recipe.worker
     side = structs.replace(plan.side, python="" if own_worker else python.version)
     environment = Environment(plan=plan, side=side, folder=cache.root() / "environments" / key, python=python)
@@ -47,7 +52,7 @@ def build_environment(plan: Plan, python_request: str = "") -> Environment:
         if missing := missing_tools(plan):
             raise HarnessError(missing)
         say(f"Building {plan.side.label}")
-        with cache.workshop(cache.key_of(plan.family, toolchain)) as workshop:
+        with cache.workshop(cache.key_of(_LAYOUT, plan.family, toolchain)) as workshop:
             (folder / _FACTS).write_bytes(msgspec.json.encode(_build(environment, workshop)))
 
     try:
@@ -56,6 +61,9 @@ def build_environment(plan: Plan, python_request: str = "") -> Environment:
         return structs.replace(environment, failure=build_failure(plan.side, error))
     facts = msgspec.json.decode((folder / _FACTS).read_bytes(), type=_Facts)
     side.packages = facts.packages
+    # Cargo may run again, and its config may have changed since the build.
+    if (own_worker or isinstance(recipe, Command)) and any(n.endswith(cargo.MANIFEST) for n in plan.files):
+        environment = _confined(environment)
     return structs.replace(environment, import_paths=facts.import_paths)
 
 
@@ -66,47 +74,35 @@ def missing_tools(plan: Plan) -> str:
     return missing and f"{plan.side.label} needs {missing} on PATH. Install what is missing."
 
 
-def _data(plan: Plan) -> list[object]:
-    """A build may embed its data, so the data's content is part of the key."""
-    described: list[object] = []
-    for name in plan.recipe.data:
-        path = plan.shared / name
-        if not path.exists():
-            raise HarnessError(f"'data' names {path}, which does not exist. Fetch it first, or correct it.")
-        files = sorted(file for file in (path, *path.rglob("*")) if file.is_file())
-        described += [path, [(str(file), cache.file_hash(file)) for file in files]]
-    return described
-
-
-def _share(source: Path, target: Path) -> None:
-    """Copy each file that the revision lacks: through a link, a side could write to the checkout."""
-    if source.is_dir():
-        for child in source.iterdir():
-            _share(child, target / child.name)
-    elif not target.is_symlink() and not target.exists():
-        target.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(source, target)
+def _confined(environment: Environment) -> Environment:
+    confinement = cargo.confining(environment.tree, environment.directory, environment.variables())
+    return structs.replace(environment, confinement=confinement)
 
 
 def _build(environment: Environment, workshop: Path) -> _Facts:
     plan, recipe, tree = environment.plan, environment.plan.recipe, environment.tree
     snapshot.export(plan.files, tree)
+    turn_inward(plan.files, tree, plan.origin)
+    if recipe.build or any(map(_BUILT_BY.search, plan.files)):
+        track(tree, plan.files)
+    cargo.unlink_output(tree)
     for name in recipe.data:
-        _share(plan.shared / name, environment.path(name))
+        data.share(plan.shared / name, environment.path(name))
     for setting, folder in (("dir", recipe.dir), ("install", recipe.install or ".")):
         if not environment.path(folder).is_dir():
             raise children.CommandFailed(f"'{setting}' names {folder}, which is not a folder of this side.")
     uv("venv", "--no-project", "--python", environment.python.path, environment.venv)
     facts = _Facts()
     if recipe.build:
-        with cargo.carried(tree, workshop / "cargo", output=True):
+        variables = _confined(environment).variables()
+        with cargo_reuse.carried(tree, workshop / "cargo", variables):
             children.run(
                 shell_words(recipe.build),
                 cwd=environment.directory,
-                env=environment.variables(),
+                env=variables,
                 timeout=wheels.BUILD_TIMEOUT,
             )
-        facts.packages |= cargo.locked_versions(tree)
+        facts.packages |= cargo_reuse.locked_versions(tree)
     _install(environment, workshop, facts)
     return facts
 

@@ -15,6 +15,7 @@ from harness.settings.config import Recipe
 from harness.sides.git import outside_git
 from harness.sides.plans import Plan
 from harness.system import cache, children
+from harness.system.shell import shell_words
 
 _MEMRAY = "memray>=1.19,<2"
 
@@ -26,6 +27,7 @@ class Environment(Struct, frozen=True, kw_only=True):
     python: Interpreter
     failure: str = ""  # the build log, if it did not build
     import_paths: list[str] = []  # for source that is not a package
+    confinement: dict[str, str] = {}  # variables that keep Cargo's output in the tree
 
     @property
     def tree(self) -> Path:
@@ -45,20 +47,24 @@ class Environment(Struct, frozen=True, kw_only=True):
 
     def variables(self) -> dict[str, str]:
         """The user's environment, less all that could lead to other code than this side's."""
-        elsewhere = ("PYTHON", "CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR")
+        elsewhere = ("PYTHON", "CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR", "CARGO_BUILD_BUILD_DIR")
         inherited = {name: value for name, value in outside_git().items() if not name.startswith(elsewhere)}
         own = {
             "PATH": f"{self.venv / 'bin'}{os.pathsep}{inherited.get('PATH', os.defpath)}",
             "VIRTUAL_ENV": str(self.venv),
             "GIT_CEILING_DIRECTORIES": str(cache.root()),
+            "GIT_OPTIONAL_LOCKS": "0",
+            # Where `cargo install` and `go install` put a program.
+            "CARGO_INSTALL_ROOT": str(self.venv),
+            "GOBIN": str(self.venv / "bin"),
         }
-        return inherited | own | self.plan.recipe.env
+        return inherited | own | self.plan.recipe.env | self.confinement
 
     def worker_command(self) -> list[str]:
         recipe = self.plan.recipe
         assert isinstance(recipe, Recipe)
         if recipe.worker:
-            return ["sh", "-c", recipe.worker]
+            return shell_words(recipe.worker)
         adapter = self.path(recipe.adapter)
         script = [self.venv / "bin" / "python", "-s", PACKAGE / "worker" / "start.py", adapter]
         return [*map(str, [*script, *self.import_paths, *map(self.path, recipe.imports)])]

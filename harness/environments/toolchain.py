@@ -11,8 +11,10 @@ from pathlib import Path
 from msgspec import Struct
 from uv import find_uv_bin
 
+from harness.environments import cargo
 from harness.errors import HarnessError
 from harness.system import children
+from harness.system.cache import file_hash
 
 _VERSION_COMMANDS = (("rustc", "-V"), ("go", "version"), ("cc", "--version"), ("c++", "--version"))
 _FLAG_PREFIXES = ("RUSTFLAGS", "CARGO_PROFILE_", "CARGO_BUILD_", "CARGO_ENCODED_", "CGO_", "MATURIN_")
@@ -27,7 +29,9 @@ class Interpreter(Struct, frozen=True):
 
 
 def uv(*arguments: str | Path) -> str:
-    return children.run([find_uv_bin(), "--quiet", "--color=never", *arguments], timeout=3600)
+    # A dependency that is compiled gets its output in its own source folder.
+    env = {**os.environ, **cargo.output_in("target")}
+    return children.run([find_uv_bin(), "--quiet", "--color=never", *arguments], env=env, timeout=3600)
 
 
 @cache
@@ -67,4 +71,6 @@ def compilers() -> list[str]:
         versions = list(pool.map(version, _VERSION_COMMANDS))
     flags = [f"{name}={value}" for name, value in os.environ.items() if name.startswith(_FLAG_PREFIXES)]
     flags += [f"{name}={os.environ[name]}" for name in _FLAGS if name in os.environ]
+    home = Path(os.environ.get("CARGO_HOME") or Path.home() / ".cargo")
+    flags += [file_hash(file) for file in (home / "config", home / "config.toml") if file.is_file()]
     return [platform.machine(), *versions, *sorted(flags)]

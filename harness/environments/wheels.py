@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from harness.environments import cargo
+from harness.environments import cargo, cargo_reuse
 from harness.environments.pyprojects import pyproject
 from harness.environments.toolchain import Interpreter, uv
 from harness.system import children
@@ -25,12 +25,12 @@ def build_wheels(
     """
     source = workshop / "source"
     _refresh(tree, source)
-    env = {"SETUPTOOLS_SCM_PRETEND_VERSION": "0.0.0"} | env | {"CARGO_TARGET_DIR": str(workshop / "target")}
-    with cargo.carried(source, workshop / "cargo", output=False), children.in_scratch():
+    env = {"SETUPTOOLS_SCM_PRETEND_VERSION": "0.0.0"} | env | cargo.output_in(workshop / "target")
+    with cargo_reuse.carried(source, workshop / "cargo", env), children.in_scratch():
         wheels = [
             _build(source / folder.relative_to(tree), workshop, python, env, output) for folder in folders
         ]
-    return wheels, cargo.locked_versions(source)
+    return wheels, cargo_reuse.locked_versions(source)
 
 
 def _refresh(tree: Path, source: Path) -> None:

@@ -1,6 +1,9 @@
 """harness.toml, and the recipe that says how an engine is built and called."""
 
+import os
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec import Struct
 
@@ -9,6 +12,8 @@ from harness.settings.files import read_toml
 from harness.settings.quantities import duration, percentage
 
 CONFIG_NAME = "harness.toml"
+
+T = TypeVar("T")
 
 
 class Build(Struct, kw_only=True, frozen=True):
@@ -52,6 +57,10 @@ class Config(Struct, kw_only=True, frozen=True):
     command: Command | None = None
     thresholds: dict[str, str] = {}
 
+    @property
+    def recipe(self) -> Recipe | Command | None:
+        return self.engine or self.command
+
 
 class Project(Struct, frozen=True):
     """Where the command runs."""
@@ -60,27 +69,49 @@ class Project(Struct, frozen=True):
     folder: Path  # what the config's paths are relative to
     file: Path | None
     repository: Path | None
+    named: bool = False  # by --config
+    locate: Callable[[Path], Path] = Path  # where to read a file of the checkout, as these settings know it
+    # What a comparison of two revisions adds:
+    revisions: tuple["Project", ...] = ()  # the project as base and as head have it
+    recipes: dict[str, Recipe | Command] = {}  # by a side's label, where the config's does not serve both
+    accepted: tuple[str, ...] = ()  # globs of cases
+    notes: tuple[str, ...] = ()
+
+    def held(self, setting: Callable[["Project"], T]) -> list[T]:
+        """Each value of a setting that must be met: the checkout's, after the revisions' if they differ."""
+        values = [setting(revision) for revision in self.revisions]
+        return [*(values if values and values[0] != values[1] else ()), setting(self)]
 
 
 def repository_around(folder: Path) -> Path | None:
     return next((outer for outer in (folder, *folder.parents) if (outer / ".git").exists()), None)
 
 
-def find_project(config_file: Path | None = None) -> Project:
-    """The nearest harness.toml from the working directory up to the top of the checkout."""
+def config_places() -> list[Path]:
+    """From the working directory up to the top of the checkout."""
     here = Path.cwd().resolve()
     lineage = [here, *here.parents]
-    repository = repository_around(here)
-    searched = lineage[: lineage.index(repository or here) + 1]
+    return [folder / CONFIG_NAME for folder in lineage[: lineage.index(repository_around(here) or here) + 1]]
+
+
+def find_project(config_file: Path | None = None) -> Project:
+    places = config_places()
+    top = places[-1].parent
+    repository = repository_around(top)
     if config_file is not None:
-        return Project(_read(config_file), searched[-1], config_file.resolve(), repository)
-    for folder in searched:
-        if (file := folder / CONFIG_NAME).exists():
-            return Project(_read(file), folder, file, repository)
-    return Project(Config(), searched[-1], None, repository)
+        return Project(read_config(config_file), top, spelt_out(config_file), repository, named=True)
+    for file in places:
+        if os.path.lexists(file):
+            return Project(read_config(file), file.parent, file, repository)
+    return Project(Config(), top, None, repository)
 
 
-def _read(file: Path) -> Config:
+def spelt_out(path: Path) -> Path:
+    """An absolute path that keeps its last link, which may lead elsewhere in another revision."""
+    return Path(os.path.realpath(path.parent), path.name)
+
+
+def read_config(file: Path) -> Config:
     config = read_toml(file, Config)
     try:
         if config.engine and config.command:

@@ -55,6 +55,14 @@ def find_commit(repository: Path, revision: str) -> str | None:
         return None
 
 
+def is_ancestor(repository: Path, older: str, newer: str) -> bool:
+    try:
+        git(repository, "merge-base", "--is-ancestor", older, newer)
+    except GitError:
+        return False
+    return True
+
+
 def is_shallow(repository: Path) -> bool:
     return git(repository, "rev-parse", "--is-shallow-repository") == "true"
 

@@ -12,7 +12,7 @@ from harness.runs.model import Side
 from harness.settings.config import CONFIG_NAME, Command, Project, Recipe
 from harness.sides import snapshot
 from harness.sides.engines import Engine, engine_of_package, find_engine
-from harness.sides.git import subject
+from harness.sides.git import is_ancestor, subject
 from harness.sides.snapshot import Snapshot
 from harness.sides.words import Buildable, NamedEngine, Release, Revision, Worktree, repository_of
 
@@ -26,6 +26,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     files: Snapshot
     prefix: str  # the folder, within `files`, that the recipe's paths are relative to
     recipe: Recipe | Command
+    origin: Path  # the folder that `files` mirror
     shared: Path  # the folder that `data` is taken from
     borrowed: bool = False  # the adapter or the benchmarks are not this revision's own
 
@@ -46,8 +47,8 @@ class Plan(Struct, frozen=True, kw_only=True):
 
 def make_plans(sides: Sequence[Buildable], project: Project) -> list[Plan]:
     plans = [_plan(side, project) for side in sides]
-    donors = [plan.files for plan in reversed(plans) if plan.is_source]
-    return [_completed(plan, donors, project) if plan.files in donors else plan for plan in plans]
+    sources = [plan for plan in plans if plan.is_source]
+    return [_completed(plan, sources, project) if plan.is_source else plan for plan in plans]
 
 
 def _plan(side: Buildable, project: Project) -> Plan:
@@ -75,7 +76,13 @@ def _of_engine(side: Side, engine: Engine) -> Plan:
         for name, file in snapshot.of_folder(folder).items()
     }
     return Plan(
-        side=side, family=engine.name, files=files, prefix=prefix, recipe=recipe, shared=engine.folder
+        side=side,
+        family=engine.name,
+        files=files,
+        prefix=prefix,
+        recipe=recipe,
+        origin=root,
+        shared=engine.folder,
     )
 
 
@@ -96,6 +103,7 @@ def _of_release(release: Release, project: Project) -> Plan:
             files={path.name: snapshot.of_file(path) for path in adapter.parent.glob("*.py")},
             prefix=".",
             recipe=Recipe(adapter=adapter.name, env=own.env, requires=own.requires),
+            origin=adapter.parent,
             shared=project.folder,
         )
     else:
@@ -109,7 +117,7 @@ def _of_release(release: Release, project: Project) -> Plan:
 
 def _of_source(source: Revision | Worktree, project: Project) -> Plan:
     repository = repository_of(project, source.label)
-    recipe = project.config.engine or project.config.command
+    recipe = project.recipes.get(source.label, project.config.recipe)
     if recipe is None:
         raise HarnessError(
             f"There is no {CONFIG_NAME} with an [engine] or a [command] table, so '{source.label}' "
@@ -139,10 +147,18 @@ def _of_source(source: Revision | Worktree, project: Project) -> Plan:
             requires=guest.recipe.requires + recipe.requires,
         )
     family = str(project.folder)
-    return Plan(side=side, family=family, files=files, prefix=prefix, recipe=recipe, shared=project.folder)
+    return Plan(
+        side=side,
+        family=family,
+        files=files,
+        prefix=prefix,
+        recipe=recipe,
+        origin=repository,
+        shared=project.folder,
+    )
 
 
-def _completed(plan: Plan, donors: list[Snapshot], project: Project) -> Plan:
+def _completed(plan: Plan, sources: list[Plan], project: Project) -> Plan:
     """A revision from before the harness was added borrows head's adapter or worker, or the checkout's."""
     adapter = (
         plan.path(plan.recipe.adapter) if isinstance(plan.recipe, Recipe) and plan.recipe.adapter else ""
@@ -157,13 +173,25 @@ def _completed(plan: Plan, donors: list[Snapshot], project: Project) -> Plan:
 
     if folder == "." or needed(plan.files):
         return plan
-    lent = next(filter(None, map(needed, donors)), None)
+    # What a change deletes stays deleted: with base's files, head would be measured on base's code.
+    if plan is not sources[0] and needed(sources[0].files) and not _precedes(plan, sources[0]):
+        if adapter:
+            raise HarnessError(
+                f"'{plan.side.label}' has lost the adapter {adapter}. Restore it, or name its new place in "
+                f"{project.file}."
+            )
+        return plan
+    lent = next(filter(None, (needed(source.files) for source in reversed(sources))), None)
     lent = lent or needed(snapshot.of_worktree(repository_of(project, plan.side.label)))
     if lent:
-        return structs.replace(plan, files=lent | plan.files, borrowed=True)
+        return structs.replace(plan, files=snapshot.without_hidden(lent | plan.files), borrowed=True)
     if adapter:
         raise HarnessError(
             f"The adapter {adapter} is in neither revision nor the checkout (or git ignores it). "
             f"Correct it in {project.file}."
         )
     return plan
+
+
+def _precedes(plan: Plan, other: Plan) -> bool:
+    return bool(plan.side.commit) and is_ancestor(plan.origin, plan.side.commit, other.side.commit or "HEAD")

@@ -28,6 +28,10 @@ class File(Struct, frozen=True):
     def identity(self) -> str:
         return f"{self.mode} {self.blob}"
 
+    @property
+    def is_link(self) -> bool:
+        return self.mode == _LINK
+
 
 Snapshot = dict[str, File]
 
@@ -70,7 +74,13 @@ def of_worktree(repository: Path) -> Snapshot:
     for name in _listed(repository, "ls-files", "--others", "--exclude-standard"):
         if not f"{repository}/{name}".startswith(ours):
             snapshot |= _on_disk(repository, name.rstrip("/"))
-    return snapshot
+    return without_hidden(snapshot)
+
+
+def without_hidden(snapshot: Snapshot) -> Snapshot:
+    """Less the files whose folder has become a link: a copy of those would be written through it."""
+    links = tuple(f"{name}/" for name, file in snapshot.items() if file.is_link)
+    return {name: file for name, file in snapshot.items() if not name.startswith(links)}
 
 
 def _listed(repository: Path, command: str, *arguments: str) -> list[str]:
@@ -125,7 +135,7 @@ def export(snapshot: Snapshot, folder: Path) -> None:
             raise HarnessError(f"{file.origin} changed while it was being read. Run again.")
         target = folder / name
         target.parent.mkdir(parents=True, exist_ok=True)
-        if file.mode == _LINK:
+        if file.is_link:
             target.symlink_to(os.fsdecode(content))
         else:
             target.write_bytes(content)
