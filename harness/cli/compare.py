@@ -51,7 +51,7 @@ def command(
     output.check_page(html)
     if out is not None:
         store.make_room(out, spared=[Path(word) for word in (base, *head)])
-    run = compare([base, *head], request, shard)
+    run = compare([base, *head], request, shard, accept)
     run.accepted = list(accept)
     comparison = judge(run)
     try:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec import structs
+
 from harness.errors import HarnessError
 from harness.flows.request import Request
 from harness.runs.model import Run
@@ -9,7 +11,9 @@ from harness.runs.shards import parse_shard
 from harness.sides.words import Recorded, parse_side
 
 
-def compare(words: Sequence[str], request: Request, shard: str | None = None) -> Run:
+def compare(
+    words: Sequence[str], request: Request, shard: str | None = None, accept: Sequence[str] = ()
+) -> Run:
     part = None if shard is None else parse_shard(shard)
     sides = [parse_side(word, request.project) for word in words]
     recorded = [side for side in sides if isinstance(side, Recorded)]
@@ -29,7 +33,9 @@ def compare(words: Sequence[str], request: Request, shard: str | None = None) ->
             )
         return compare_recorded(recorded, request)
     from harness.flows.measured import compare_measured
+    from harness.sides.gate import gated
 
     if len(buildable) != 2:
         raise HarnessError("Two sides are measured at a time. Give BASE and HEAD, or use `harness run`.")
+    request = structs.replace(request, project=gated(request.project, buildable, accept))
     return compare_measured(buildable, request, part)

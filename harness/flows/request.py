@@ -9,7 +9,7 @@ from harness.settings.quantities import duration, percentage
 from harness.settings.thresholds import Thresholds
 from harness.system import cache
 from harness.workloads.inputs import Size, Workload, make_workloads
-from harness.workloads.selection import check_thresholds, select_cases
+from harness.workloads.selection import check_thresholds, is_suite_file, select_cases
 from harness.workloads.suites import Definition
 
 DEFAULT_BUDGETS = {"pr": 120.0, "full": 3600.0}
@@ -33,7 +33,8 @@ class Request(Struct, frozen=True, kw_only=True):
 
     def thresholds(self) -> Thresholds:
         general = None if self.threshold is None else percentage(self.threshold)
-        return Thresholds(general, self.project.config.thresholds)
+        *others, own = self.project.held(lambda held: held.config.thresholds)
+        return Thresholds(general, own, others)
 
     def given_budget(self) -> float | None:
         configured = str(self.project.config.budget)
@@ -63,5 +64,5 @@ class Request(Struct, frozen=True, kw_only=True):
             ("--python", self.python),
             ("--config", self.config),
         ]
-        given += [("--suite", suite) for suite in self.suites if suite.endswith(".toml")]
+        given += [("--suite", suite) for suite in self.suites if is_suite_file(suite)]
         return [word for name, value in given if value for word in (name, str(value))]

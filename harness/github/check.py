@@ -17,6 +17,7 @@ from harness.runs.shards import parse_shard
 from harness.runs.store import MANIFEST
 from harness.settings.config import find_project
 from harness.sides.changes import nothing_relevant_differs
+from harness.sides.gate import gated
 from harness.sides.plans import make_plans
 from harness.sides.words import Revision
 from harness.system import cache, children
@@ -86,8 +87,9 @@ def accepted_globs(pull: job.PullRequest | None) -> list[str]:
 
 def _passes_at_once(base: str, head: str) -> bool:
     try:
-        project = find_project()
-        old, new = make_plans([Revision(base, base), Revision(head, head)], project)
+        sides = [Revision(base, base), Revision(head, head)]
+        project = gated(find_project(), sides)
+        old, new = make_plans(sides, project)
         return nothing_relevant_differs(old, new, project)
     except HarnessError:
         return False  # the comparison will report this, in the job summary too

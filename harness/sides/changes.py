@@ -1,6 +1,5 @@
 """What differs between two revisions' files, as far as a comparison cares."""
 
-import posixpath
 import re
 from collections.abc import Iterable
 
@@ -23,22 +22,26 @@ def _any_under(entry: str, files: Iterable[str], base: Plan) -> bool:
     return any(matches(file, globs) for file in files)
 
 
-def _idle_paths(base: Plan, head: Plan, project: Project) -> list[str]:
-    """The entries of `paths` that match no file, as a misspelt one does."""
+def _idle(paths: list[str], base: Plan, head: Plan) -> list[str]:
+    """The entries that match no file, as a misspelt one does."""
     files = base.files.keys() | head.files.keys()
-    return [entry for entry in project.config.paths if not _any_under(entry, files, base)]
+    return [entry for entry in paths if not _any_under(entry, files, base)]
 
 
 def nothing_relevant_differs(base: Plan, head: Plan, project: Project) -> bool:
     paths = project.config.paths
     if not paths or not (base.is_source and head.is_source):
         return False
-    if (idle := _idle_paths(base, head, project)) == paths:
+    held = project.held(lambda held: held.config.paths)
+    entries = [entry for listed in held for entry in listed]
+    if _idle(paths, base, head) == paths:
         raise HarnessError(
             f"'paths' in {project.file} matches no file, so every change would pass. Correct it."
         )
+    if not all(held) or _idle(entries, base, head) or base.recipe != head.recipe:
+        return False
     changed = differing(base.files, head.files)
-    return not idle and not any(_any_under(entry, changed, base) for entry in paths)
+    return not any(_any_under(entry, changed, base) for entry in entries)
 
 
 def benchmarks_digest(plan: Plan) -> str:
@@ -55,14 +58,10 @@ def notes_on(base: Plan, head: Plan, project: Project) -> list[str]:
     ]
     if not (base.is_source and head.is_source):
         return notes
-    if idle := _idle_paths(base, head, project):
+    if idle := _idle(project.config.paths, base, head):
         notes.append(f"No file matches {first_of(idle, 5)} in 'paths', so no change is skipped. Correct it.")
+    notes += project.notes
     changed = differing(base.files, head.files)
-    if project.file and project.file.is_relative_to(project.folder):
-        config = base.path(project.file.relative_to(project.folder).as_posix())
-        if config in changed:
-            name = posixpath.basename(config)
-            notes.append(f"{name} differs between the revisions. The checkout's was used for both.")
     if isinstance(base.recipe, Command):
         if benchmarks := sorted(filter(_BENCHMARK_FILE.search, changed)):
             notes.append(f"The benchmarks may differ between the revisions: {first_of(benchmarks, 5)}.")

@@ -1,6 +1,7 @@
 """Choosing cases among the suites."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -10,18 +11,27 @@ from harness.bundle import SUITES
 from harness.errors import HarnessError, suggestion
 from harness.runs.model import ALL_METRICS, TIME
 from harness.runs.names import check_filters, matches, nearest_glob, unmatched
-from harness.settings.config import Project
+from harness.settings.config import Project, spelt_out
+from harness.settings.thresholds import EDITED
 from harness.workloads.suites import CUSTOM, Definition, read_suite
 
 
-def _suite_files(project: Project) -> dict[str, Path]:
-    files = {path.stem: path for path in sorted(SUITES.glob("*.toml"))}
-    for listed in project.config.suites:
-        if listed.endswith(".toml"):
-            path = project.folder / listed
-            if path.stem in files:
-                raise HarnessError(f"There is already a suite named '{path.stem}'. Rename {path}.")
-            files[path.stem] = path
+def is_suite_file(word: str) -> bool:
+    return word.lower().endswith(".toml")
+
+
+def _suite_files(project: Project, given: Sequence[str] = ()) -> dict[str, Path]:
+    """By name. A file that is given takes the place of a known suite of its name."""
+    bundled = sorted(SUITES.glob("*.toml"))
+    listed = [project.folder / word for word in project.config.suites if is_suite_file(word)]
+    return _by_name([*bundled, *listed]) | _by_name(spelt_out(Path(w)) for w in given if is_suite_file(w))
+
+
+def _by_name(paths: Iterable[Path]) -> dict[str, Path]:
+    files: dict[str, Path] = {}
+    for path in paths:
+        if files.setdefault(path.stem, path) != path:
+            raise HarnessError(f"There is already a suite named '{path.stem}'. Rename {path}.")
     return files
 
 
@@ -33,7 +43,8 @@ def check_thresholds(project: Project, selected: Iterable[str]) -> None:
         if not colon:
             glob, metric = key, TIME
         if unmatched(list(names), [glob]):
-            names.update(name for file in _suite_files(project).values() for name in read_suite(file).cases)
+            files = _suite_files(project).values()
+            names.update(name for file in files for name in read_suite(file, project.locate).cases)
         if unmatched(list(names), [glob]):
             meant = nearest_glob(glob, names)
         else:
@@ -47,9 +58,43 @@ def check_thresholds(project: Project, selected: Iterable[str]) -> None:
 def select_cases(
     project: Project, suites: Sequence[str] = (), filters: Sequence[str] = (), model: str | None = None
 ) -> dict[str, Definition]:
-    files = _suite_files(project)
-    names = [Path(name).stem if name.endswith(".toml") else name for name in suites or project.config.suites]
-    files |= {Path(name).stem: Path(name).resolve() for name in suites if name.endswith(".toml")}
+    """The checkout's cases, and those of the revisions where they differ. Base's keep their names."""
+    filters = [glob.removesuffix(EDITED) for glob in filters]
+
+    def declared(held: Project) -> dict[str, Definition]:
+        if held is project:
+            return _declared(project, suites, filters, model, excused=())
+        # A revision's suite that cannot be read guarded nothing.
+        with suppress(HarnessError):
+            return _declared(held, suites, filters, model, excused=(HarnessError,))
+        return {}
+
+    *earlier, cases = project.held(declared)
+    held: dict[str, Definition] = {}
+    for version in earlier[::-1]:
+        held |= {name: case for name, case in version.items() if not matches(name, project.accepted)}
+    check_filters([*cases, *(name for version in earlier for name in version)], filters)
+    latest = (earlier[-1] if earlier else {}) | cases
+    edited = {name + EDITED: latest[name] for name, case in held.items() if latest.get(name, case) != case}
+    selected = {
+        name: structs.replace(case, model=model) if model and name.startswith(f"{CUSTOM}/") else case
+        for name, case in (cases | held | edited).items()
+        if not filters or matches(name.removesuffix(EDITED), filters)
+    }
+    if not selected:
+        raise HarnessError("--accept drops every case that --filter names. Choose other cases.")
+    return selected
+
+
+def _declared(
+    project: Project,
+    suites: Sequence[str],
+    filters: Sequence[str],
+    model: str | None,
+    excused: tuple[type[HarnessError], ...],
+) -> dict[str, Definition]:
+    files = _suite_files(project, suites)
+    names = [Path(name).stem if is_suite_file(name) else name for name in suites or project.config.suites]
     if model:
         names = [*(names if suites else ()), CUSTOM]
     elif CUSTOM in names:
@@ -57,18 +102,16 @@ def select_cases(
     everything = [name for name in files if name != CUSTOM]
 
     def cases_of(chosen: list[str]) -> dict[str, Definition]:
+        cases: dict[str, Definition] = {}
         for name in chosen:
-            if name not in files:
-                raise HarnessError(f"There is no suite '{name}'. {suggestion(name, files)}")
-        return {key: case for name in chosen for key, case in read_suite(files[name]).cases.items()}
+            with suppress(*excused):
+                if name not in files:
+                    raise HarnessError(f"There is no suite '{name}'. {suggestion(name, files)}")
+                cases |= read_suite(files[name], project.locate).cases
+        return cases
 
     cases = cases_of(names or everything)
     if not suites and not model and (missing := unmatched(list(cases), filters)):
         # A filter may name a case outside the suites that the config runs by default.
         cases |= {name: case for name, case in cases_of(everything).items() if matches(name, missing)}
-    check_filters(list(cases), filters)
-    return {
-        name: structs.replace(case, model=model) if model and name.startswith(f"{CUSTOM}/") else case
-        for name, case in cases.items()
-        if not filters or matches(name, filters)
-    }
+    return cases

@@ -1,5 +1,6 @@
 """Suites as they are declared in TOML."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -65,8 +66,13 @@ class Suite(Struct, frozen=True):
     cases: dict[str, Definition]  # by full name
 
 
-def read_suite(path: Path) -> Suite:
-    file = read_toml(path, _SuiteFile)
+def read_suite(path: Path, locate: Callable[[Path], Path] = Path) -> Suite:
+    """`locate` gives a revision's version of the suite and of its files."""
+
+    def beside(name: str) -> str:
+        return str(found) if name and (found := locate(path.parent / name)).is_file() else name
+
+    file = read_toml(locate(path), _SuiteFile)
     cases = {}
     for name, table in file.cases.items():
         source = f"{path}, case '{name}'"
@@ -74,7 +80,7 @@ def read_suite(path: Path) -> Suite:
         if problem := _problem(case, needs_model=path != SUITES / f"{CUSTOM}.toml"):
             raise HarnessError(f"{source}: {problem}")
         cases[f"{path.stem}/{name}"] = structs.replace(
-            case, model=_beside(path, case.model), corpus=_beside(path, case.corpus)
+            case, model=beside(case.model), corpus=beside(case.corpus)
         )
     return Suite(file.description, cases)
 
@@ -94,8 +100,3 @@ def _problem(case: Definition, needs_model: bool) -> str:
     if operation.startswith("template_") and not case.setup.set_template:
         return f"'{operation}' needs a template. Set 'setup.set_template'."
     return ""
-
-
-def _beside(suite: Path, name: str) -> str:
-    """A suite's own files are relative to it."""
-    return str(suite.parent / name) if (suite.parent / name).is_file() else name
