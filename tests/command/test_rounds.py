@@ -95,13 +95,14 @@ def test_results_come_from_this_round_and_not_an_earlier_one(scripted, compare, 
 def test_results_outside_the_side_are_refused(scripted, compare, place):
     checkout = scripted.repo.path
     scripted.repo.write({"kept.txt": "mine"})
-    (checkout / "link").symlink_to(checkout)
+    (checkout.parent / "kept.txt").write_text("mine")
+    (checkout / "link").symlink_to(checkout.parent)
     scripted.configure(f'results = "{place.format(checkout=checkout)}"')
     scripted.commit("base", TIMES)
     scripted.commit("head", TIMES)
     result = compare()
     assert result.status == 2 and "not inside the project" in result.err
-    assert (checkout / "kept.txt").read_text() == "mine"
+    assert (checkout / "kept.txt").read_text() == (checkout.parent / "kept.txt").read_text() == "mine"
 
 
 def test_list_runs_the_working_tree(scripted, harness):
