@@ -56,7 +56,7 @@ def command(
         raise click.UsageError(f"Give two sides, as in `harness compare {example}`.")
     request = options.make_request(**measurement)
     output.prepare(html, out, [base, *head], request)
-    run = compare([base, *head], request, shard)
+    run = compare([base, *head], request, shard, accept)
     run.accepted = list(accept)
     run = cleaned(run)
     comparison = judge(run)
