@@ -1,8 +1,6 @@
 """Every benchmark is timed on one core, where rounds agree best, and on all, where parallelism shows."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from msgspec import structs
 
@@ -11,27 +9,23 @@ from harness.rounds.cores import core_count, pinnable_cores
 from harness.runs.model import CPU, TIME, Case
 
 ALL_CORES = "time on all cores"  # a metric only until `settled` has named it
-_PARALLEL_SPEEDUP = 1.35
+PARALLEL_SPEEDUP = 1.35
 
 
 def can_pin() -> bool:
     return len(pinnable_cores()) > 1
 
 
-@contextmanager
-def one_core() -> Iterator[None]:
-    """Children started meanwhile share one core. The system moves other work to the cores left free."""
-    cores = pinnable_cores()
-    os.sched_setaffinity(0, {cores[os.getpid() % len(cores)]})
-    try:
-        yield
-    finally:
-        os.sched_setaffinity(0, cores)
-
-
 def usable_cores() -> int:
     """How many cores a child that this thread starts now will see."""
     return len(os.sched_getaffinity(0)) if can_pin() else core_count()
+
+
+def faster_on_all_cores(case: Case) -> list[int]:
+    """The sides that seem so. It is no proof: the rounds on one core ran at other times."""
+    values = {series.metric: series.values for series in case.series}
+    sides = enumerate(zip(values.get(TIME, ()), values.get(ALL_CORES, ()), strict=False))
+    return [side for side, (one, many) in sides if one and many and min(one) > PARALLEL_SPEEDUP * min(many)]
 
 
 def settled(case: Case, rows: int, threaded: bool = False) -> Case:
@@ -40,8 +34,6 @@ def settled(case: Case, rows: int, threaded: bool = False) -> Case:
     spread_out = series.pop(ALL_CORES, None)
     if spread_out and spread_out.values[0] and series[TIME].values[0]:
         pinned = series[TIME]
-        sides = zip(pinned.values, spread_out.values, strict=True)
-        threaded |= any(min(one) > _PARALLEL_SPEEDUP * min(many) for one, many in sides)
         # A finding is never dropped, even if a busy machine hid the speed-up.
         row = paired_row(case, spread_out, rows)
         if row.verdict == "regressed" or row.suspect:

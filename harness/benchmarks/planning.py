@@ -2,6 +2,7 @@
 
 from msgspec import structs
 
+from harness.benchmarks.calm import Calm
 from harness.benchmarks.cores import ALL_CORES, can_pin
 from harness.benchmarks.program import Reading
 from harness.benchmarks.survey import Survey
@@ -10,10 +11,10 @@ from harness.rounds.budget import Budget
 from harness.rounds.ledger import Ledger
 
 
-def plan_tasks(survey: Survey, ledgers: dict[str, Ledger], budget: Budget) -> list[BenchmarkTask]:
+def plan_tasks(survey: Survey, ledgers: dict[str, Ledger], budget: Budget, calm: Calm) -> list[BenchmarkTask]:
     """A benchmark may need the ones before it, or several cores. Such a one runs as it did at first."""
     seconds = max(side.seconds for side in survey.readings)
-    whole = Method(survey=survey, selects=False, pinned=False, seconds=seconds)
+    whole = Method(survey=survey, selects=False, pinned=False, seconds=seconds, calm=calm)
     left = dict(ledgers)
     tasks = []
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
+from harness.benchmarks.calm import Calm
 from harness.benchmarks.cases import Entry, entries_of, unbuilt
 from harness.benchmarks.cores import settled
 from harness.benchmarks.discovery import programs_of
@@ -80,12 +81,14 @@ class Session:
         for entry, ledger in zip(entries, ledgers, strict=True):
             if entry.survey and entry.case.series:
                 by_program[entry.survey][entry.name] = ledger
+        self.budget.seconds = self._given or CAP_SECONDS
+        calm = Calm(self.budget)
         try:
-            tasks = [task for found in by_program.items() for task in plan_tasks(*found, self.budget)]
+            tasks = [task for found in by_program.items() for task in plan_tasks(*found, self.budget, calm)]
         except OutOfTime:
             tasks = []
-        self.budget.seconds = self._given or CAP_SECONDS
         run_tasks(tasks, self.budget)
         # Only a threaded case has `cpu` without its `time` being of interest.
         threaded = self._metrics is not None and CPU in self._metrics and TIME not in self._metrics
-        return [settled(ledger.result(), rows, threaded) for ledger in ledgers]
+        parallel = [ledger for task in tasks for ledger in task.parallel()]
+        return [settled(ledger.result(), rows, threaded or ledger in parallel) for ledger in ledgers]

@@ -1,11 +1,13 @@
 """Paired rounds of a project's own benchmarks."""
 
+import math
 from collections.abc import Sequence
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from harness.benchmarks.cores import ALL_CORES, one_core
+from harness.benchmarks.calm import Calm
+from harness.benchmarks.cores import ALL_CORES, PARALLEL_SPEEDUP, faster_on_all_cores
 from harness.benchmarks.program import Reading, value_of
 from harness.benchmarks.survey import Survey
 from harness.rounds.agenda import Stage, Standing
@@ -17,6 +19,7 @@ from harness.stats.paired import TIMING
 
 # The most runs, seconds and share of the budget. One failure in 30 shows in 100 runs, 97 times in 100.
 _BASE_TRIES, _BASE_TRIES_SECONDS, _BASE_TRIES_SHARE = 100, 30.0, 0.1
+_PARALLEL_TRIES = 3
 _NO_RESULT = "It gave a result in the first run, and none in a later one."
 
 
@@ -27,11 +30,12 @@ class Method(Struct, frozen=True, kw_only=True):
     selects: bool  # False: the program runs whole
     pinned: bool
     seconds: float  # for one side
+    calm: Calm
 
     def run(self, names: list[str], budget: Budget, order: Sequence[int] = (0, 1)) -> list[Reading]:
         seed = fresh_seed()
         readings = [Reading(), Reading()]
-        with one_core() if self.pinned else nullcontext():
+        with self.calm.moment(self.pinned):
             for side in order:
                 program = self.survey.programs[side]
                 assert program is not None
@@ -90,6 +94,25 @@ class BenchmarkTask:
                 if all(reported in side for side in sides)
             }
             self._ledgers[name].record(number, values)
+
+    def parallel(self) -> list[Ledger]:
+        """Its benchmarks that all cores make faster every time, straight after a run on one core."""
+        return [
+            ledger
+            for name, ledger in self._ledgers.items()
+            if not self._method.pinned
+            and any(self._speeds_up(name, side) for side in faster_on_all_cores(ledger.result()))
+        ]
+
+    def _speeds_up(self, name: str, side: int) -> bool:
+        def seconds(pinned: bool) -> float:
+            method = structs.replace(self._method, pinned=pinned)
+            found = method.run([name], self._budget, [side])[side].found.get(name, {})
+            return value_of(found[TIME]) if TIME in found else math.nan
+
+        with suppress(OutOfTime):
+            return all(seconds(True) > PARALLEL_SPEEDUP * seconds(False) for _ in range(_PARALLEL_TRIES))
+        return False
 
     def _failures(self, names: list[str], side: int, reading: Reading) -> dict[str, Outcome]:
         failed = Outcome("failed", reading.failure or f"{_NO_RESULT}\n{reading.log}")

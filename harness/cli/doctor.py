@@ -11,7 +11,7 @@ from harness.cli import options, output
 @options.measurement
 @options.formats("text", "json")
 def command(format_: str, **measurement: Any) -> None:
-    """Say what change this machine can resolve, and how fast.
+    """Say what kind of host this is, and how long a verdict takes.
 
     It compares identical code: the project's engine if there is one, or else `tokenizers`.
 

@@ -9,12 +9,12 @@ from harness.stats.paired import MARGIN
 
 def advice_for(readings: list[Reading], load: float) -> list[str]:
     advice = [
-        f"{reading.name} is too noisy here for its threshold. Raise --budget, or its entry in [thresholds]."
+        f"{reading.name} is noisy here, so its verdict will be slow. A wider threshold would be quicker."
         for reading in readings
         if reading.resolves is None or reading.resolves > MARGIN * reading.threshold * 1.001
     ]
     checks = {
-        "This system cannot pin a core. A Linux runner gives narrower intervals.": not pinnable_cores(),
+        "This system cannot pin a core. A Linux runner gives its verdicts sooner.": not pinnable_cores(),
         "There is one core. A second halves the time, and shows lost parallelism.": core_count() == 1,
         "Address randomisation cannot be turned off, so pure Python needs more rounds. In Docker, allow "
         "the `personality` system call.": bool(pinnable_cores()) and not layout_can_be_fixed(),

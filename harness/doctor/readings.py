@@ -3,7 +3,7 @@
 import math
 import random
 from functools import partial
-from statistics import fmean, median
+from statistics import fmean
 
 from harness.comparison.judge import judge
 from harness.doctor.model import CASE_SECONDS, Reading
@@ -37,24 +37,26 @@ def take_reading(
     center, rng = estimate(changes).center, random.Random(0)
 
     def outcomes(slowdown: float, threshold: float) -> tuple[float, float]:
-        """How often it is flagged, and the median seconds to a verdict."""
+        """How often it is flagged, and the mean rounds to a verdict."""
         draw = partial(rng.choice, [change - center + math.log1p(slowdown) for change in changes])
         limit = max(4, min(200, round(CASE_SECONDS / per_round)))
         replays = [replay(draw, threshold, 5, limit) for _ in range(_REPLAYS)]
         flagged = fmean(judged.finding == "regressed" for judged, _ in replays)
-        return flagged, median(rounds for _, rounds in replays) * per_round
+        return flagged, fmean(rounds for _, rounds in replays)
 
     tried = ((MARGIN * threshold, *outcomes(MARGIN * threshold, threshold)) for threshold in _THRESHOLDS)
-    resolves, seconds_to_find = next(
-        ((size, time) for size, found, time in tried if found >= 0.95), (None, 0.0)
+    resolves, rounds_to_find = next(
+        ((size, rounds) for size, found, rounds in tried if found >= 0.95), (None, 0.0)
     )
+    rounds_to_pass = outcomes(0.0, row.threshold)[1]
     return Reading(
         name=row.name,
         threaded=workload.definition.threaded,
         rounds=len(changes),
         spread=spread(row.round_ratios) or 0.0,
         threshold=row.threshold,
-        seconds_to_pass=outcomes(0.0, row.threshold)[1],
+        rounds_to_pass=rounds_to_pass,
+        seconds_to_pass=rounds_to_pass * per_round,
         resolves=resolves,
-        seconds_to_find=seconds_to_find,
+        seconds_to_find=rounds_to_find * per_round,
     )

@@ -5,6 +5,8 @@ import os
 from msgspec import structs
 
 from harness.doctor.advice import advice_for
+from harness.doctor.forecast import forecast
+from harness.doctor.host import describe_host
 from harness.doctor.model import Diagnosis
 from harness.doctor.readings import take_reading
 from harness.errors import HarnessError
@@ -20,12 +22,13 @@ _DEFAULT_CASES = ("gpt2/encode", "gpt2/encode-batch")
 
 def diagnose(request: Request) -> Diagnosis:
     load = os.getloadavg()[0]
-    project = request.project
+    host, project = describe_host(), request.project
     if project.config.command:
         say("`doctor` measures the suites' cases on `tokenizers`, and not this project's own benchmarks.")
     own = project.config.engine and project.repository
     side = Worktree() if own else NamedEngine("tokenizers", find_engine("tokenizers", project))
     environment = build_side(make_plans([side], project)[0], request)
+    selected = request.workloads()
     if not (request.filters or request.suites or request.model):
         request = structs.replace(request, filters=_DEFAULT_CASES)
     workloads = request.workloads()
@@ -38,5 +41,9 @@ def diagnose(request: Request) -> Diagnosis:
     if not readings:
         raise HarnessError("The engine supports none of these cases. Choose others with --filter.")
     return Diagnosis(
-        engine="the working tree" if own else side.label, readings=readings, advice=advice_for(readings, load)
+        engine="the working tree" if own else side.label,
+        host=host,
+        comparison_seconds=forecast(environment, selected, request.thresholds(), readings),
+        readings=readings,
+        advice=advice_for(readings, load),
     )

@@ -10,7 +10,7 @@ from harness.environments.environment import Environment, dependency_notes
 from harness.errors import HarnessError
 from harness.flows.request import Request
 from harness.runs.machine import describe_machine, now
-from harness.runs.model import ALL_METRICS, Case, Run
+from harness.runs.model import ALL_METRICS, OUTPUT, Case, Outcome, Run
 from harness.runs.shards import shard_of
 from harness.settings.config import Command
 from harness.sides.changes import benchmarks_digest
@@ -35,6 +35,8 @@ def measure_own(
     metrics: Collection[str],
 ) -> Run:
     check_request([environment.plan for environment in environments], request)
+    if OUTPUT in metrics:
+        raise HarnessError("A [command] table's outputs cannot be compared. Leave out `--only output`.")
     # Before the budget starts, and because nothing may run beside a round.
     importlib.import_module("scipy.special")
     machine = describe_machine()
@@ -42,6 +44,8 @@ def measure_own(
     wanted = None if set(metrics) >= set(ALL_METRICS) else metrics
     session = Session(environments, request.given_budget(), wanted)
     entries = session.find(request.filters, request.thresholds())
+    if request.only and all(e.case.outcomes == [Outcome()] * 2 and not e.case.series for e in entries):
+        raise HarnessError(f"No benchmark reports {' or '.join(request.only)}. Leave out --only.")
     digest = benchmarks_digest(environments[-1].plan)
     for entry in entries:
         entry.case.context = {"benchmarks": digest}

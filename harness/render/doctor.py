@@ -3,17 +3,39 @@
 import textwrap
 
 from harness.doctor.model import CASE_SECONDS, Diagnosis, Reading
+from harness.phrases import counted
 from harness.render import wording
 from harness.render.terminal import WIDTH
 
+_KINDS = {
+    "calm": "A calm host: its speed is steady",
+    "busy": "A busy host: other work competes for its cores",
+    "rough": "A rough host: its speed changes from one millisecond to the next",
+}
+
 
 def render_diagnosis(diagnosis: Diagnosis) -> str:
-    blocks = [f"Identical code ({diagnosis.engine}) on this machine:", *map(_reading, diagnosis.readings)]
+    blocks = [
+        _host(diagnosis),
+        f"Identical code ({diagnosis.engine}) on this machine:",
+        *map(_reading, diagnosis.readings),
+    ]
     advice = [
         textwrap.fill(text, WIDTH, initial_indent="- ", subsequent_indent="  ") for text in diagnosis.advice
     ]
     blocks.append("\n".join(["What would help:", *advice]) if advice else "Nothing needs changing.")
     return "\n\n".join(blocks) + "\n"
+
+
+def _host(diagnosis: Diagnosis) -> str:
+    host = diagnosis.host
+    quota = "" if host.cpu_quota is None else f" under a CPU quota of {host.cpu_quota:g}"
+    return textwrap.fill(
+        f"{_KINDS[host.kind]}. It has {counted(host.cores, 'core')}{quota} and {host.memory / 1e9:.1f} GB, "
+        f"and runs {counted(host.pairs, 'pair')} at a time. "
+        f"A comparison will take about {diagnosis.comparison_seconds:.0f} s, besides builds.",
+        WIDTH,
+    )
 
 
 def _reading(reading: Reading) -> str:

@@ -43,11 +43,14 @@ def test_a_clean_exit_before_the_closing_line(scripted, compare, verdicts):
     assert verdicts(compare()) == {"Encode": "unchanged", "Decode": "failed"}
 
 
-@pytest.mark.parametrize(("value", "status"), [("exit", 1), (None, 0)], ids=["exits", "is skipped"])
-def test_a_listed_benchmark_that_gives_no_result(scripted, compare, value, status):
+@pytest.mark.parametrize(
+    ("value", "verdict"), [("exit", "failed"), (None, "removed")], ids=["exits", "skips"]
+)
+def test_a_listed_benchmark_that_gives_no_result(scripted, compare, value, verdict):
     scripted.commit("base", {"BM_a": 100, "BM_b": 100}, google=True)
     scripted.commit("head", {"BM_a": 100, "BM_b": value}, google=True)
-    assert compare().status == status
+    result = compare()
+    assert (result.status, result.json["verdict"]) == (1, verdict)
 
 
 def test_a_flood_of_output_does_not_remove_benchmarks(tmp_path):
@@ -102,7 +105,7 @@ def test_a_benchmark_that_fails_now_and_then_on_both_sides_is_broken(scripted, c
 def test_no_results_is_no_pass(scripted, compare):
     scripted.commit("base", TIMES)
     scripted.commit("head", {}, "print('PASS')")
-    assert compare().status == 2
+    assert compare().status == 1
     scripted.commit("next", {}, "print('PASS')")
     result = compare()
     assert result.status == 2 and "no benchmark result" in result.err and "PASS" in result.err

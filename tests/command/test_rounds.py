@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness.benchmarks.session import default_budget
+from harness.benchmarks.cores import can_pin
 from harness.runs.store import load_run
 
 TIMES = {"Encode": 100, "Decode": 200}
@@ -22,7 +22,6 @@ def test_every_metric_is_judged_in_its_own_direction(scripted, compare, verdicts
     assert result.row("Encode")["ratio"] == pytest.approx(1.1)
     assert result.row("Encode", "MB/s")["verdict"] == "regressed"
     assert result.row("Encode", "bytes-allocated")["verdict"] == "unchanged"
-    assert "the budget is" in result.err
 
 
 HYPERFINE = """
@@ -131,7 +130,35 @@ def test_options_for_suites_are_refused_before_the_build(scripted, harness):
         assert result.status == 2 and "[command]" in result.err and "Building" not in result.err
 
 
-def test_the_default_budget_grows_with_slow_benchmarks():
-    assert default_budget(0.1, 0.01) == 30
-    assert default_budget(2, 1.5) == 120
-    assert default_budget(100, 50) == 600
+@pytest.mark.parametrize("head", [{"Encode": 100}, {"Encode": 100, "Decode2": 600}], ids=["cut", "renamed"])
+def test_a_benchmark_that_head_no_longer_runs_blocks_until_accepted(scripted, compare, verdicts, head):
+    scripted.commit("base", TIMES)
+    scripted.commit("head", head)
+    result = compare()
+    assert (result.status, verdicts(result)["Decode"]) == (1, "removed")
+    assert compare("--accept", "Decode").status == 0
+
+
+def test_only_chooses_among_the_tools_metrics(scripted, compare):
+    scripted.commit("base", TIMES)
+    scripted.commit("head", TIMES | {"Decode": 300})
+    memory = compare("--only", "memory")
+    assert (memory.status, {row["metric"] for row in memory.json["cases"]}) == (0, {"bytes-allocated"})
+    assert compare("--only", "time").status == 1
+    assert compare("--only", "output").status == 2
+
+
+def test_only_what_no_benchmark_reports_is_no_pass(scripted, compare):
+    scripted.commit("base", {"BM_a": 100}, google=True)
+    scripted.commit("head", {"BM_a": 100}, google=True)
+    result = compare("--only", "memory")
+    assert result.status == 2 and "Leave out --only" in result.err
+
+
+@pytest.mark.skipif(not can_pin(), reason="needs two cores")
+@pytest.mark.parametrize(("until", "threshold"), [(7, 0.02), (1000, 0.1)], ids=["for a while", "always"])
+def test_a_benchmark_is_threaded_only_if_one_core_is_always_slower(scripted, compare, until, threshold):
+    slow = f"times['Encode'] *= 2 if len(os.sched_getaffinity(0)) == 1 and calls < {until} else 1"
+    scripted.commit("base", {"Encode": 100}, slow)
+    scripted.commit("head", {"Encode": 100}, slow)
+    assert compare().row("Encode")["threshold"] == threshold
