@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from statistics import median
 
 from msgspec import Struct
 
@@ -37,11 +36,6 @@ class Reading(Struct):
     log: str = ""
     seconds: float = 0.0
     results: list[Results] = []  # as they were read, one a file
-
-
-def value_of(metric: Metric) -> float:
-    """A process is one sample, however often it repeated the benchmark."""
-    return median(metric.values())
 
 
 class Program:

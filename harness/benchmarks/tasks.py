@@ -8,8 +8,9 @@ from msgspec import Struct, structs
 
 from harness.benchmarks.calm import Calm
 from harness.benchmarks.cores import ALL_CORES, PARALLEL_SPEEDUP, faster_on_all_cores
-from harness.benchmarks.program import Reading, value_of
+from harness.benchmarks.program import Reading
 from harness.benchmarks.survey import Survey
+from harness.readers.model import Metric
 from harness.rounds.agenda import Stage, Standing
 from harness.rounds.budget import Budget, OutOfTime
 from harness.rounds.ledger import Ledger
@@ -41,6 +42,11 @@ class Method(Struct, frozen=True, kw_only=True):
                 assert program is not None
                 readings[side] = program.run(names if self.selects else None, budget, self.seconds, seed)
         return readings
+
+    def value_of(self, metric: Metric) -> float:
+        program = self.survey.programs[0]
+        assert program is not None
+        return program.tool.value_of(metric)
 
     def culprits(self, names: list[str], side: int, reading: Reading) -> list[str]:
         missing = [name for name in names if name not in reading.found or name in reading.failed]
@@ -89,7 +95,7 @@ class BenchmarkTask:
         for name in names:
             sides = [reading.found.get(name, {}) for reading in readings]
             values = {
-                metric: [value_of(side[reported]) for side in sides]
+                metric: [self._method.value_of(side[reported]) for side in sides]
                 for metric, reported in self._metrics(self._ledgers[name]).items()
                 if all(reported in side for side in sides)
             }
@@ -108,7 +114,7 @@ class BenchmarkTask:
         def seconds(pinned: bool) -> float:
             method = structs.replace(self._method, pinned=pinned)
             found = method.run([name], self._budget, [side])[side].found.get(name, {})
-            return value_of(found[TIME]) if TIME in found else math.nan
+            return method.value_of(found[TIME]) if TIME in found else math.nan
 
         with suppress(OutOfTime):
             return all(seconds(True) > PARALLEL_SPEEDUP * seconds(False) for _ in range(_PARALLEL_TRIES))

@@ -5,15 +5,17 @@ import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import fmean, median
 
 from msgspec import structs
 
 from harness.benchmarks.cores import usable_cores
 from harness.benchmarks.launch import Launch
 from harness.readers.failures import PROCESSOR_SUFFIX
+from harness.readers.model import Metric
 
 # Two short runs that follow each other meet the same noise. Two long ones do not.
-GO_BENCHTIME = "20ms"
+GO_BENCHTIME = "10ms"
 PYTEST_FLAGS = ("--benchmark-max-time=0.05", "--benchmark-min-rounds=3")
 _GOOGLE_SECONDS = "0.02"
 _GOOGLE_OUTPUT = re.compile(r'^Benchmark +Time +CPU +Iterations|^Run on \(\d+ X |"cpu_time":', re.M)
@@ -57,6 +59,10 @@ class Tool:
         # Google Benchmark shows only in its output, which is too late for the first run.
         return structs.replace(launch, variables={"BENCHMARK_MIN_TIME": self._min_time} | launch.variables)
 
+    def value_of(self, metric: Metric) -> float:
+        """A process is one sample, however often it repeated the benchmark."""
+        return median(metric.values())
+
     def recognised(self, output: str) -> "Tool":
         """The tool for later runs, now that one has shown what it is."""
         if type(self) is Tool and (_GOOGLE_WANTS_UNIT in output or _GOOGLE_OUTPUT.search(output)):
@@ -86,7 +92,14 @@ class GoTest(Tool):
     closing = "PASS"
 
     def shortened(self, launch: Launch, scratch: Path) -> Launch:
-        return launch.with_defaults([f"-test.benchtime={GO_BENCHTIME}"])
+        launch = launch.with_defaults([f"-test.benchtime={GO_BENCHTIME}"])
+        brief = re.search(r"-test\.benchtime[= ]\d\d?ms", " ".join(launch.words))
+        return launch.with_defaults(["-test.count=3"]) if brief else launch
+
+    def value_of(self, metric: Metric) -> float:
+        """The first repetition warms up: whether it pays for growing the heap is a toss-up worth 15%."""
+        values = metric.values()
+        return fmean(values[1:] or values)
 
     def only(self, launch: Launch, names: Sequence[str]) -> Launch:
         if self._sets_processors(launch):
