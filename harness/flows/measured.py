@@ -1,6 +1,5 @@
 """Comparing two sides by building and measuring them."""
 
-import importlib
 import time
 from collections.abc import Collection, Sequence
 
@@ -99,7 +98,6 @@ def measure(
         workloads = [workload for workload in workloads if workload.name in chosen]
 
     def meanwhile() -> None:
-        importlib.import_module("scipy.special")
         run.machine = describe_machine()
 
     for environment in environments if set(metrics) & set(MEMORY_UNITS) else ():

@@ -1,6 +1,5 @@
 """Measuring sides whose project has benchmarks of its own."""
 
-import importlib
 from collections.abc import Collection, Sequence
 
 from harness.benchmarks.cores import settled
@@ -38,7 +37,6 @@ def measure_own(
     if OUTPUT in metrics:
         raise HarnessError("A [command] table's outputs cannot be compared. Leave out `--only output`.")
     # Before the budget starts, and because nothing may run beside a round.
-    importlib.import_module("scipy.special")
     machine = describe_machine()
     # Asking for all of our metrics includes the tool's own.
     wanted = None if set(metrics) >= set(ALL_METRICS) else metrics

@@ -2,7 +2,8 @@
 
 import re
 import tomllib
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,6 +15,8 @@ from harness.errors import HarnessError, suggestion
 MAX_TOML_BYTES = 1_000_000
 
 T = TypeVar("T")
+
+_shape_of: Callable[[type], msgspec.inspect.Type] = cache(msgspec.inspect.type_info)
 
 
 def read_text(path: Path, limit: int, remedy: str = "Save it as UTF-8 text.") -> str:
@@ -43,7 +46,7 @@ def read_toml(path: Path, kind: type[T]) -> T:
 
 
 def validated(table: dict[str, Any], kind: type[T], source: str) -> T:
-    _refuse_unknown_keys(table, msgspec.inspect.type_info(kind), source, "", ())
+    _refuse_unknown_keys(table, _shape_of(kind), source, "", ())
     try:
         return msgspec.convert(table, kind)
     except msgspec.ValidationError as error:

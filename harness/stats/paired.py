@@ -3,8 +3,9 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Literal
+
+from harness.stats.student import quantile
 
 FALSE_ALARM_RATE = 0.01  # for a whole comparison
 MARGIN = 1.5  # `unchanged` rules out this many thresholds
@@ -48,10 +49,10 @@ class Estimate:
     rounds: int
 
     def half_width(self, alpha: float, floor: float, worst_spread: float = TIMING.worst_spread) -> float:
-        normal = _quantile(alpha, math.inf)
+        normal = quantile(alpha)
         sampling = normal * max(self.error, worst_spread / math.sqrt(self.rounds))
         if self.freedom:
-            student = _quantile(alpha, self.freedom) * self.error
+            student = quantile(alpha, self.freedom) * self.error
             sampling = student if self.rounds >= TIMING.min_rounds else min(sampling, student)
         return math.hypot(sampling, normal * floor)
 
@@ -59,14 +60,6 @@ class Estimate:
         later = max(1.0, self.rounds / TIMING.min_rounds)
         width = self.half_width(_FIRST_LOOK_ALPHA / later**1.5, floor, worst_spread)
         return self.center - width, self.center + width
-
-
-@lru_cache(maxsize=4096)
-def _quantile(alpha: float, freedom: float) -> float:
-    """Student's, two-sided."""
-    from scipy.special import stdtrit
-
-    return -float(stdtrit(freedom, alpha / 2))
 
 
 def estimate(values: Sequence[float]) -> Estimate:
