@@ -1,77 +1,71 @@
-"""The harness's own part: live comparisons through the command, and long recordings of rounds."""
+"""The harness's own part: whole commands, from the wheel."""
 
+import hashlib
 import json
-import math
 import subprocess
 import sys
-from contextlib import chdir
+from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from benchmarks.verdicts.scenarios import SCENARIOS, TOKENIZERS
-from harness.environments.builder import build_environment
-from harness.flows.request import Request
-from harness.rounds.budget import Budget
-from harness.rounds.suites import measure_suites
-from harness.runs.model import TIME, TIMING_METRICS
-from harness.settings.config import find_project
-from harness.sides.plans import make_plans
-from harness.sides.words import Recorded, parse_side
+from benchmarks.verdicts.calibration import engine_size
+from benchmarks.verdicts.plants import PLANTS, engine_files, variants
+from benchmarks.verdicts.programs import install, run
+from benchmarks.verdicts.repositories import PROJECTS, make_repository, read_files
+from harness.environments.toolchain import uv
+from harness.runs.model import TIMING_METRICS
 
-# Runs the command, and reports the CPU time of the driver alone.
-_DRIVER = """
-import atexit, sys, time
-atexit.register(lambda: print(time.process_time(), file=sys.stderr))
-from harness.cli import main
-main()
-"""
+ROOT = Path(__file__).parents[2]
+OWN_PLANT = "Lookup"  # in the Go and Criterion projects
+_PASSES = {"base": "20", "same": "20", "slower": "21"}
+_KEPT = ("name", "metric", "verdict", "ratio", "interval", "threshold", "round_ratios")
 
 
-def _compare(repository: Path, *arguments: str) -> dict[str, Any]:
-    command = [sys.executable, "-c", _DRIVER, "compare", *arguments, "--format=json"]
-    done = subprocess.run(command, cwd=repository, capture_output=True, text=True)
-    if not done.stdout:
-        raise RuntimeError(done.stderr)
-    rows = json.loads(done.stdout)["cases"]
-    flagged = done.returncode != 0 or any(row["verdict"] == "improved" for row in rows)
-    return {"rows": rows, "flagged": flagged, "driver": float(done.stderr.split()[-1])}
+def commit() -> str:
+    return run("git", "describe", "--always", "--dirty", "--exclude=*", cwd=ROOT).strip()
 
 
-def live(repository: Path, name: str) -> dict[str, Any]:
-    scenario = SCENARIOS[name]
-    found = _compare(
-        repository, scenario.base, name, "--filter", scenario.case, "--threshold", scenario.threshold
-    )
-    row = next(row for row in found.pop("rows") if row["metric"] == TIME)
-    return found | {key: row[key] for key in ("verdict", "ratio", "interval", "samples")}
+class Ours:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._warm: set[tuple[str, str, str]] = set()
 
+    @cached_property
+    def _harness(self) -> Path:
+        # The wheel is reproducible, so its hash says whether the tree has changed.
+        uv("build", "--wheel", "--clear", "--out-dir", self._folder / "wheel", ROOT)
+        (wheel,) = (self._folder / "wheel").glob("*.whl")
+        return (
+            install(self._folder / "harness", wheel, hashlib.sha256(wheel.read_bytes()).hexdigest())
+            / "harness"
+        )
 
-def every_suite(repository: Path) -> dict[str, Any]:
-    found = _compare(repository, TOKENIZERS, TOKENIZERS)
-    rows = found.pop("rows")
-    timed = [row for row in rows if row["metric"] in TIMING_METRICS and row["interval"]]
-    return found | {
-        "inconclusive": sum(row["verdict"] == "inconclusive" for row in rows),
-        "intervals": [row["interval"] for row in timed],
-    }
+    def make_repository(self, project: str) -> None:
+        if project == "planted":
+            files, tags = engine_files(), variants({name: engine_size(self._folder, name) for name in PLANTS})
+        else:
+            files, tags = (
+                read_files(PROJECTS / project),
+                {tag: {"passes.txt": n} for tag, n in _PASSES.items()},
+            )
+        make_repository(self._folder / project, files, tags)
 
+    def warm_up(self, project: str, base: str, head: str) -> None:
+        """One small comparison builds both sides."""
+        if (project, base, head) not in self._warm:
+            self.make_repository(project)
+            case = "gpt2/decode" if project == "planted" else OWN_PLANT
+            if not self.compare(project, base, head, ["--filter", case])["rows"]:
+                raise RuntimeError(f"In {self._folder / project}, {base} and {head} cannot be compared.")
+            self._warm.add((project, base, head))
 
-def record(repository: Path, name: str, rounds: int) -> dict[str, Any]:
-    """The log ratio of each of many rounds, which go on past the verdict."""
-    scenario = SCENARIOS[name]
-    with chdir(repository):
-        request = Request(project=find_project(), filters=(scenario.case,))
-    sides = [parse_side(word, request.project) for word in (scenario.base, name)]
-    plans = make_plans([side for side in sides if not isinstance(side, Recorded)], request.project)
-    environments = [build_environment(plan) for plan in plans]
-    (case,), _ = measure_suites(
-        environments,
-        request.workloads(),
-        request.thresholds(),
-        Budget(600),
-        metrics=[TIME],
-        min_rounds=rounds,
-    )
-    (series,) = case.series
-    changes = [math.log(head / base) for base, head in zip(*series.values, strict=True)]
-    return {"threshold": series.threshold, "changes": changes}
+    def compare(self, project: str, base: str, head: str, options: Sequence[str]) -> dict[str, Any]:
+        command: list[str | Path] = [self._harness, "compare", base, head, *options, "--format=json"]
+        done = subprocess.run(command, cwd=self._folder / project, capture_output=True, text=True)
+        if not done.stdout:  # it counts against the harness, and the run goes on
+            print(done.stderr, file=sys.stderr)
+        rows = json.loads(done.stdout)["cases"] if done.stdout else []
+        telling = [row for row in rows if row["metric"] in TIMING_METRICS or row["verdict"] != "unchanged"]
+        kept = [{key: row[key] for key in _KEPT} for row in telling]
+        return {"status": done.returncode, "row_count": len(rows), "rows": kept}

@@ -1,5 +1,6 @@
 """Scratch git repositories, with a tag for each variant of a project."""
 
+import hashlib
 import shutil
 import subprocess
 from pathlib import Path
@@ -11,6 +12,10 @@ Files = dict[str, str]  # path -> text
 def read_files(folder: Path) -> Files:
     paths = [path for path in sorted(folder.rglob("*")) if path.is_file() and "__pycache__" not in path.parts]
     return {str(path.relative_to(folder)): path.read_text() for path in paths}
+
+
+def digest(content: object) -> str:
+    return hashlib.sha256(repr(content).encode()).hexdigest()[:16]
 
 
 def write_files(folder: Path, files: Files) -> None:
@@ -29,6 +34,9 @@ def make_repository(folder: Path, common: Files, variants: dict[str, Files]) -> 
         identity = ["-c", "user.name=benchmark", "-c", "user.email=benchmark@example.com"]
         subprocess.run(["git", *identity, *arguments], cwd=folder, check=True, capture_output=True)
 
+    stamp, content = folder / ".git" / "content", digest((common, variants))
+    if stamp.exists() and stamp.read_text() == content:
+        return
     shutil.rmtree(folder, ignore_errors=True)
     write_files(folder, common)
     git("init")
@@ -37,3 +45,4 @@ def make_repository(folder: Path, common: Files, variants: dict[str, Files]) -> 
         git("add", "-A")
         git("commit", "-m", tag)
         git("tag", tag)
+    stamp.write_text(content)

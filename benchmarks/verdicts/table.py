@@ -1,133 +1,114 @@
-"""The table of targets and peers, from whatever has been measured."""
+"""The tables of targets, plants and peers, from whatever has been measured."""
 
 import math
-import random
-from collections.abc import Iterable
-from functools import partial
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
 from statistics import fmean, median
-from typing import Any
 
-from benchmarks.verdicts.scenarios import SCENARIOS
-from harness.settings.quantities import percentage
-from harness.stats.paired import Judgement, estimate
-from harness.stats.replay import replay
+from benchmarks.verdicts import figures
+from benchmarks.verdicts.cells import CONDITIONS, OWN_BENCHMARKS, PEERS, Result
+from benchmarks.verdicts.figures import clean, decided, found, resampled, share
+from benchmarks.verdicts.plants import PLANTS, SHAPES, Plant
 
-Result = dict[str, Any]
-CONDITIONS = ("quiet", "load")
-_RESAMPLES = 2000
-_ROWS_OF_ONE_CASE, _ROWS_OF_ALL = 5, 281
-_ROUNDS_ALONE, _ROUNDS_AMONG_ALL = 200, 30  # what the default budget leaves room for
+Cells = dict[str, list[Result]]
+_HEADINGS = ["quiet", "under load", "rough host"]
+# What a row says, its target, its KIND/NAME, and its figure.
+_TARGETS: list[tuple[str, str, str, Callable[[list[Result]], str]]] = [
+    ("all suites, identical code", "3 U quiet, or else 6 U", "suites/same", decided),
+    ("… exit 0 with nothing flagged", "19 of 20", "suites/same", clean),
+    ("… the same, resampled", "99 of 100", "suites/same", resampled),
+    ("all suites, 3% in one operation on one model", "", "suites/slower", decided),
+    ("… found", "19 of 20", "suites/slower", found),
+    ("one case, identical code", "0.1 U; rough 0.4 U", "one/same", decided),
+    ("… exit 0 with nothing flagged", "19 of 20", "one/same", clean),
+    ("one case, 3%", "0.1 U; rough 0.4 U", "one/slower", decided),
+    ("… found", "19 of 20", "one/slower", found),
+    *(
+        (f"one case, `{name}` {plant.cost:.0%} found", "19 of 20", f"one/{name}", found)
+        for name, plant in SHAPES.items()
+    ),
+    ("`--threshold 1%`, all one-thread cases", "8 U", "fine/same", decided),
+    ("… exit 0 with nothing flagged", "", "fine/same", clean),
+    *(
+        row
+        for project in OWN_BENCHMARKS
+        for row in (
+            (f"ten {project.title()} benchmarks, identical code", "3 U", f"{project}/same", decided),
+            ("… exit 0 with nothing flagged", "", f"{project}/same", clean),
+            (f"ten {project.title()} benchmarks, 5% in one", "3 U", f"{project}/slower", decided),
+            ("… found", "19 of 20", f"{project}/slower", found),
+        )
+    ),
+]
 
 
-def _share(outcomes: Iterable[bool]) -> str:
-    listed = list(outcomes)
-    if len(listed) > 500:
-        return f"{fmean(listed):.1%}"
-    return f"{sum(listed)} of {len(listed)}" if listed else "-"
+def _markdown(headings: list[str], rows: Iterable[list[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in [headings, ["---"] * len(headings), *rows])
 
 
-def _seconds(results: list[Result]) -> str:
-    return f"{median(result['seconds'] for result in results):.1f} s" if results else "-"
+def _targets(cells: Cells) -> Iterable[list[str]]:
+    for label, goal, name, figure in _TARGETS:
+        columns = (cells[f"{condition}/{name}"] for condition in CONDITIONS)
+        yield [label, goal, *(figure(runs) if runs else "-" for runs in columns)]
 
 
-class Figures:
-    """Under one condition."""
+def _plants(cells: Cells) -> Iterable[list[str]]:
+    for name in PLANTS:
+        costs = cells[f"quiet/cost/{name}"]
+        truth = f"{figures.mean_cost(costs):.2%} ({len(costs)} runs)" if costs else "-"
+        for kind, label in (("suites", "all suites"), ("one", "one case")):
+            columns = []
+            for condition in CONDITIONS:
+                planted = cells[f"{condition}/{kind}/slower"] + cells[f"{condition}/{kind}/{name}"]
+                runs = [run for run in planted if run["plant"] == name]
+                hits = share(map(figures.is_found, runs))
+                columns.append(f"{figures.bias(runs, costs)}; found {hits}" if runs else "-")
+            if set(columns) != {"-"}:
+                yield [f"`{name}`, {label}", truth, *columns]
 
-    def __init__(self, results: list[Result], condition: str) -> None:
-        self._all = results
-        self._results = [result for result in results if result["condition"] == condition]
-        self._rng = random.Random(0)
 
-    def of(self, kind: str, *names: str) -> list[Result]:
-        return [r for r in self._results if r["kind"] == kind and (not names or r["name"] in names)]
+def _as_peer(run: Result) -> Result:
+    plant = Plant()
+    row = figures.target(run | {"target": [plant.case, plant.metric]})
+    alarm = figures.is_found(run) if "plant" in run else not figures.is_clean(run)
+    return run | {"flagged": alarm, "ratio": row.get("ratio") or math.nan}
 
-    def truth(self, name: str) -> float | None:
-        """Planted work is not exactly its nominal size, so the truth is the mean of all recorded rounds."""
-        recorded = [c for r in self._all if (r["kind"], r["name"]) == ("record", name) for c in r["changes"]]
-        return 0.0 if not SCENARIOS[name].size else estimate(recorded).center if recorded else None
 
-    def replays(self, name: str) -> list[Judgement]:
-        """Recorded rounds, moved so that their mean is exactly the nominal size."""
-        found = []
-        for recording in self.of("record", name):
-            scenario, changes = SCENARIOS[name], recording["changes"]
-            shift = math.log1p(scenario.size) - estimate(changes).center if scenario.size else 0.0
-            draw = partial(self._rng.choice, [change + shift for change in changes])
-            threshold = (
-                recording["threshold"] if scenario.threshold == "2%" else percentage(scenario.threshold)
+def _peers(cells: Cells) -> Iterable[list[str]]:
+    for kind in ("one", *PEERS):
+        costs = cells["quiet/cost/tango" if kind.startswith("tango") else "quiet/cost/gpt2-encode"]
+        for condition, heading in zip(CONDITIONS, _HEADINGS, strict=True):
+            same, slower = (
+                [_as_peer(run) if kind == "one" else run for run in cells[f"{condition}/{kind}/{head}"]]
+                for head in ("same", "slower")
             )
-            found += [replay(draw, threshold, _ROWS_OF_ONE_CASE, _ROUNDS_ALONE)[0] for _ in range(_RESAMPLES)]
-        return found
-
-    def whole_comparisons(self) -> list[bool]:
-        """Each has the 69 timing rows of every suite, drawn from the recordings of identical code."""
-        pools = {r["name"]: r for r in self.of("record", "native-same", "python-same", "threads-same")}
-        if len(pools) < 3:
-            return []
-        rows = [pools["native-same"]] * 40 + [pools["python-same"]] * 13 + [pools["threads-same"]] * 16
-
-        def flags(row: Result) -> bool:
-            draw = partial(self._rng.choice, row["changes"])
-            judged, _ = replay(draw, row["threshold"], _ROWS_OF_ALL, _ROUNDS_AMONG_ALL)
-            return judged.suspect or judged.finding in ("regressed", "improved")
-
-        return [any(map(flags, rows)) for _ in range(_RESAMPLES)]
-
-    def ours(self) -> dict[str, str]:
-        same = [name for name, scenario in SCENARIOS.items() if not scenario.size]
-        rows = {
-            "identical code flagged, every suite, resampled": _share(self.whole_comparisons()),
-            "identical code flagged, one case, live": _share(r["flagged"] for r in self.of("live", *same)),
-            "identical code flagged, every suite, live": _share(r["flagged"] for r in self.of("suites")),
-        }
-        covered = []
-        for name, scenario in SCENARIOS.items():
-            replays = self.replays(name)
-            covered += [judged.low <= math.log1p(scenario.size) <= judged.high for judged in replays]
-            if scenario.size:
-                truth, runs = self.truth(name), self.of("live", name)
-                size = "" if truth is None else f" (measures {math.expm1(truth):.1%})"
-                resampled = (
-                    f"; {_share(j.finding == 'regressed' for j in replays)} resampled" if replays else ""
-                )
-                found = _share(run["verdict"] == "regressed" for run in runs)
-                rows[f"`{name}` flagged{size}"] = f"{found} live in {_seconds(runs)}{resampled}"
-        intervals = [(r["interval"], self.truth(r["name"])) for r in self.of("live")]
-        intervals += [(interval, 0.0) for result in self.of("suites") for interval in result["intervals"]]
-        held = (low <= math.exp(truth) <= high for (low, high), truth in intervals if truth is not None)
-        suites = self.of("suites")
-        return rows | {
-            "intervals that hold the truth": f"{_share(held)} live; {_share(covered)} resampled",
-            "`gpt2/encode`, identical code, command to verdict": _seconds(self.of("live", "native-same")),
-            "every suite": _seconds(suites),
-            "rows left inconclusive": ", ".join(str(result["inconclusive"]) for result in suites),
-            "the driver's CPU time, as a share of that": ", ".join(
-                f"{r['driver'] / r['seconds']:.0%}" for r in suites
-            ),
-        }
-
-    def peer(self, kind: str) -> str:
-        same, slower = self.of(kind, "native-same"), self.of(kind, "native-3")
-        if not same + slower:
-            return "- | - | - | -"
-        errors = [math.log(r["ratio"]) - (self.truth(r["name"]) or 0.0) for r in same + slower]
-        alarms = _share(result["flagged"] for result in same)
-        found = _share(result["flagged"] and result["ratio"] > 1 for result in slower)
-        error = math.sqrt(fmean(error**2 for error in errors))
-        return f"{alarms} | {found} | {error:.1%} | {_seconds(same + slower)}"
+            if same or slower:
+                yield [
+                    "harness" if kind == "one" else kind.replace("-", ", "),
+                    heading,
+                    share(run["flagged"] for run in same),
+                    share(run["flagged"] and run["ratio"] > 1 for run in slower),
+                    f"{figures.mean_cost(costs):.2%}" if costs else "-",
+                    f"{math.sqrt(fmean((run['ratio'] - 1) ** 2 for run in same)):.2%}" if same else "-",
+                    figures.duration(same + slower),
+                ]
 
 
 def render(results: list[Result]) -> str:
-    quiet, load = (Figures(results, condition) for condition in CONDITIONS)
-    lines = ["| | quiet | under load |", "|---|---|---|"]
-    under_load = load.ours()
-    lines += [f"| {label} | {figure} | {under_load[label]} |" for label, figure in quiet.ours().items()]
-    lines += [
-        "",
-        "| tool | machine | false alarms | 3% found | error (RMS) | median time |",
-        "|---" * 6 + "|",
-    ]
-    for kind in ["live", *sorted({r["kind"] for r in results} - {"live", "record", "suites"})]:
-        name = "harness" if kind == "live" else kind
-        lines += [f"| {name} | quiet | {quiet.peer(kind)} |", f"| {name} | under load | {load.peer(kind)} |"]
-    return "\n".join(lines)
+    if not results:
+        return "Nothing has been measured yet."
+    cells: Cells = defaultdict(list)
+    for result in results:
+        cells[result["cell"]].append(result)
+    units = {result["unit"] for result in results}
+    commits = Counter(result["commit"] for result in results)
+    peer_headings = ["false alarms", "3% found", "its true cost", "error on identical code (RMS)", "time"]
+    return "\n\n".join(
+        [
+            f"U is {median(units):.1f} s ({min(units):.1f} to {max(units):.1f} in {len(units)} readings). "
+            f"Times are medians. Measured at {', '.join(f'{c} ({n} jobs)' for c, n in commits.items())}.",
+            _markdown(["", "target", *_HEADINGS], _targets(cells)),
+            _markdown(["bias in points (target: within 0.5)", "true cost", *_HEADINGS], _plants(cells)),
+            _markdown(["`gpt2/encode`", "machine", *peer_headings], _peers(cells)),
+        ]
+    )

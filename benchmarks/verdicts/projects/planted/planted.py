@@ -13,9 +13,7 @@ import slowdowns
 
 SETTINGS = json.loads(Path(__file__).with_name("plant.json").read_text())
 _PLANTABLE = ("encode", "encode_batch", "decode", "decode_stream")
-_SERIAL = (
-    *("encode", "decode", "decode_stream", "token_to_id", "id_to_token", "pretokenize", "apply_template"),
-)
+_SERIAL = ("encode", "decode", "decode_stream", "token_to_id", "id_to_token", "pretokenize", "apply_template")
 _PARALLEL = ("encode_batch", "decode_batch", "offsets")
 _host = rough.Host(rough.speeds()) if SETTINGS["rough"] else None
 
@@ -23,7 +21,7 @@ _host = rough.Host(rough.speeds()) if SETTINGS["rough"] else None
 def _load(path: str) -> Any:
     engine = adapter.load(path)
     for name in _PLANTABLE:
-        chosen = name == SETTINGS["operation"] and path == SETTINGS["model"]
+        chosen = name == SETTINGS["operation"] and Path(path).stat().st_size == SETTINGS["model_bytes"]
         plant = slowdowns.Plant(getattr(engine, name), SETTINGS["shape"], SETTINGS["size"] if chosen else 0.0)
         setattr(engine, name, plant.call)
     if _host:

@@ -11,7 +11,7 @@ from itertools import accumulate
 from time import monotonic, process_time, thread_time
 from typing import Any
 
-_TICKS_A_SECOND = 1000
+_TICK = 0.001
 
 
 def speeds() -> list[float]:
@@ -27,16 +27,16 @@ def speeds() -> list[float]:
 
 class Host:
     def __init__(self, speeds: list[float]) -> None:
-        self._speeds = speeds
-        self._sums = [0.0, *accumulate(speeds)]
+        # Ticks are floats, which Python recycles. Integers would be counted among the engine's allocations.
+        self._sums = {float(tick): total for tick, total in enumerate(accumulate(speeds, initial=0.0))}
+        self._ticks = float(len(speeds))
         self._debt = 0.0  # seconds of work at full speed
 
     def mean_speed(self, start: float, end: float) -> float:
-        first, last, count = int(start * _TICKS_A_SECOND), int(end * _TICKS_A_SECOND) + 1, len(self._speeds)
-        if last - first == 1:
-            return self._speeds[first % count]
-        laps = last // count - first // count
-        return (laps * self._sums[-1] + self._sums[last % count] - self._sums[first % count]) / (last - first)
+        first, last = start // _TICK, end // _TICK + 1
+        sums, ticks = self._sums, self._ticks
+        laps = last // ticks - first // ticks
+        return (laps * sums[ticks] + sums[last % ticks] - sums[first % ticks]) / (last - first)
 
     def slowed(self, function: Callable[..., Any], parallel: bool = False) -> Callable[..., Any]:
         # A parallel call works in other threads, and its caller waits for one thread's share.

@@ -8,7 +8,7 @@ from typing import Any
 _CALL_COST = 4  # an empty call costs about as much as this many items
 _LONG = 200  # a longer argument is repeated in part, or a case of few calls would get all or nothing
 _RARE_LENGTH = 41  # about one line in 300
-_PERIOD = 250
+PERIOD = 250
 _SLEEP_OVERSHOOT = 60e-6
 
 
@@ -24,13 +24,13 @@ class Plant:
         self._cpu = time.thread_time()
 
     def _repay(self, argument: Any) -> None:
-        while self._debt > 0:
+        while self.size and self._debt > 0:
             part = argument if len(argument) < _LONG else argument[: math.ceil(self._debt)]
             self._debt -= len(part) + _CALL_COST
             self._function(part)
 
     def _due(self) -> bool:
-        self._calls = (self._calls + 1) % _PERIOD
+        self._calls = (self._calls + 1) % PERIOD
         return not self._calls
 
     def _uniform(self, argument: Any) -> Any:
