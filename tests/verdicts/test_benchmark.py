@@ -75,7 +75,8 @@ def test_a_plant_adds_its_share_of_work_and_changes_no_result(shape, size):
     lines, seen = ["x" * (length % 300) for length in range(30_000)], []
     plant = slowdowns.Plant(lambda line: seen.append(line) or line, shape, size)
     assert list(map(plant.call, lines)) == lines
-    assert sum(map(len, seen)) / sum(map(len, lines)) == pytest.approx(1 + size, abs=0.003)
+    done, asked = (sum(len(line) + slowdowns._CALL_COST for line in calls) for calls in (seen, lines))
+    assert done / asked == pytest.approx(1 + size, abs=0.003)
 
 
 def test_the_mean_speed_runs_past_the_end_of_the_trace():
