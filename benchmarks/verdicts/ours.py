@@ -52,11 +52,11 @@ class Ours:
         make_repository(self._folder / project, files, tags)
 
     def warm_up(self, project: str, base: str, head: str) -> None:
-        """One small comparison builds both sides."""
+        """One small comparison builds both sides. Its verdict is not waited for."""
         if (project, base, head) not in self._warm:
             self.make_repository(project)
             case = "gpt2/decode" if project == "planted" else OWN_PLANT
-            if not self.compare(project, base, head, ["--filter", case])["rows"]:
+            if not self.compare(project, base, head, ["--filter", case, "--budget=10s"])["rows"]:
                 raise RuntimeError(f"In {self._folder / project}, {base} and {head} cannot be compared.")
             self._warm.add((project, base, head))
 
