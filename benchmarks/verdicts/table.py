@@ -76,8 +76,9 @@ def _as_peer(run: Result) -> Result:
 
 def _peers(cells: Cells) -> Iterable[list[str]]:
     for kind in ("one", *PEERS):
-        costs = cells["quiet/cost/tango" if kind.startswith("tango") else "quiet/cost/gpt2-encode"]
+        plant = "tango" if kind.startswith("tango") else "gpt2-encode"
         for condition, heading in zip(CONDITIONS, _HEADINGS, strict=True):
+            costs = cells[f"quiet/cost/{plant}" + "-rough" * (condition == "rough")]
             same, slower = (
                 [_as_peer(run) if kind == "one" else run for run in cells[f"{condition}/{kind}/{head}"]]
                 for head in ("same", "slower")
