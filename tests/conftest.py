@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -42,9 +43,10 @@ class Repo:
         self.git("commit", "-q", "--allow-empty", "-m", message)
         return self.git("rev-parse", "HEAD")
 
-    def commit_engine(self, work=1, extra="pass", config=CONFIG):
-        """A small engine with encode and decode. Encoding takes `work` times as long."""
-        return self.commit({"harness.toml": config, "adapter.py": ADAPTER.format(work=work, extra=extra)})
+    def commit_engine(self, work=1, extra="pass", config=CONFIG, more=""):
+        """A small engine with encode and decode. Encoding takes `work` times as long. `more` is appended."""
+        adapter = ADAPTER.format(work=work, extra=extra) + textwrap.dedent(more)
+        return self.commit({"harness.toml": config, "adapter.py": adapter})
 
 
 @dataclass
@@ -61,6 +63,10 @@ class Result:
     def row(self, name, metric="time"):
         (row,) = (row for row in self.json["cases"] if (row["name"], row["metric"]) == (name, metric))
         return row
+
+    def having(self, verdict):
+        """The case and metric of each row with this verdict."""
+        return {(row["name"], row["metric"]) for row in self.json["cases"] if row["verdict"] == verdict}
 
 
 @pytest.fixture
@@ -85,6 +91,17 @@ def harness(repo):
         )
         assert "fault in the harness" not in done.stderr, done.stderr
         return Result(done.returncode, done.stdout, done.stderr)
+
+    return run
+
+
+@pytest.fixture
+def judge_head(harness):
+    """Compares the last two commits on some cases, at a threshold that a loaded machine decides quickly."""
+
+    def run(*cases, only=None, options=()):
+        words = [word for case in cases for word in ("--filter", case)] + ["--only", only] * bool(only)
+        return harness("compare", "HEAD~1", "HEAD", *words, "--threshold=25%", "--format=json", *options)
 
     return run
 

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Any
 
 from harness.phrases import cause
@@ -86,10 +86,13 @@ def _difference(trial: Trial, base: list[Any], head: list[Any], threads: int) ->
     differing, varying = outputs.differing(workload, base, head), set[int]()
     enough = _FEW_PASSES if len(differing) > _FEW_INPUTS else _MORE_PASSES
     deadline = time.monotonic() + _MOST_SECONDS
-    with suppress(Fault), Team(bench.environments[:1], bench.budget, threads=threads) as alone:
+    with suppress(Fault), ExitStack() as stack:
         for passes in range(_MOST_PASSES):
             if differing <= varying or (passes >= enough and (not varying or time.monotonic() > deadline)):
                 break
+            if passes < _MORE_PASSES:  # what follows a hash seed or an address varies only between processes
+                stack.close()
+                alone = stack.enter_context(Team(bench.environments[:1], bench.budget, threads=threads))
             alone.prepare(workload, afresh=True)
             varying |= outputs.differing(workload, base, alone.outputs()[0])
     if differing & varying:

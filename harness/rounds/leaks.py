@@ -10,6 +10,7 @@ _LEAST_WINDOWS, _MOST_WINDOWS, _MOST_SECONDS = 3, 7, 4.0
 _EXCESS = 1.1
 # A tokenizer that is made and dropped leaves the allocator in a different state each time.
 _TOKENIZER_NOISE = 256
+_LEAST_PASS_BYTES, _MOST_REPEATS = 16_000, 256
 
 
 class _Gauge(NamedTuple):
@@ -27,6 +28,11 @@ _GAUGES = {
     "threads": _Gauge(LEAKED_THREADS, 0, 0, 100),
 }
 Growth = Sequence[Mapping[str, float]]  # of each gauge, on base and on head
+
+
+def repeats_for(text_bytes: int) -> int:
+    """How many times a short text makes one pass. A few calls neither show a small leak nor fill a cache."""
+    return max(1, min(_MOST_REPEATS, _LEAST_PASS_BYTES // text_bytes)) if text_bytes else 1
 
 
 def find_leaks(

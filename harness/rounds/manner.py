@@ -15,6 +15,7 @@ from harness.workloads.suites import ON_BATCHES, ON_TEXTS
 
 _TRIES = 3  # all must agree, so that a noisy moment changes nothing
 _SAMPLED_EVERY = 4
+_LEAST_SAVING_SECONDS = 2e-4  # less may be no more than the processor's own caches
 
 
 class Manner(Struct, frozen=True):
@@ -35,6 +36,12 @@ class Probe(Struct, frozen=True):
     def remembers(self) -> bool:
         return self.first - self.again > max(2 * self.plain, 0.3 * self.again)
 
+    def saves_more_than(self, other: "Probe") -> bool:
+        """A cache over a part of the work shows only beside a side that lacks it."""
+        return self.first - self.again > _LEAST_SAVING_SECONDS and (
+            self.first * other.again > 1.5 * other.first * self.again
+        )
+
     @property
     def deferred(self) -> float:
         return self.again - self.plain
@@ -45,7 +52,7 @@ def manner_from(base: Probe, head: Probe) -> Manner:
     least, most = sorted((base.deferred, head.deferred))
     moved = most - least > max(0.15 * max(base.plain, head.plain), 0.5 * least)
     lazy = all(side.deferred > 20 * side.plain for side in (base, head))
-    return Manner(unseen=base.remembers or head.remembers, finish=moved or lazy)
+    return Manner(unseen=base.remembers or head.remembers or head.saves_more_than(base), finish=moved or lazy)
 
 
 def find_manner(team: Team, workload: Workload, one_engine: bool) -> Manner:
@@ -56,15 +63,23 @@ def find_manner(team: Team, workload: Workload, one_engine: bool) -> Manner:
     for _ in range(_TRIES):
         if manner == Manner():
             break
-        sample = reworded(workload, _SAMPLED_EVERY)
-        team.prepare(sample)
-        requests = [
-            turns.run_request(0, sample.count, finish=finish) for finish in (finishes, finishes, False)
-        ]
-        sides = zip(*map(team.ask_all, requests), strict=True)
-        found = manner_from(*(Probe(*map(clocks.own_seconds, replies)) for replies in sides))
+        found = _probe(team, reworded(workload, _SAMPLED_EVERY), finishes)
         manner = Manner(manner.unseen and found.unseen, manner.finish and found.finish)
     return manner
+
+
+def _probe(team: Team, sample: Workload, finishes: bool) -> Manner:
+    def seconds(finish: bool) -> list[float]:
+        replies = team.ask_all(turns.run_request(0, sample.count, finish=finish))
+        return list(map(clocks.own_seconds, replies))
+
+    team.prepare(sample)
+    first = seconds(finishes)
+    found = manner_from(*map(Probe, first, seconds(finishes), seconds(False)))
+    if found.finish and not found.unseen:
+        # So far, a cache that admits an input only on seeing it again looks like work put off.
+        return manner_from(*map(Probe, first, seconds(finishes), seconds(False)))
+    return found
 
 
 def _takes_text(workload: Workload) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from harness.phrases import cause
 from harness.rounds.agenda import Stage, Standing
-from harness.rounds.leaks import find_leaks
+from harness.rounds.leaks import find_leaks, repeats_for
 from harness.rounds.replies import Reply
 from harness.rounds.team import Fault, Team
 from harness.rounds.trial import Bench, Trial
@@ -88,11 +88,15 @@ class MemoryTask(Visits[Trial]):
         if not (team.has("holdings") and trial.standing(LEAK_METRICS)):
             return {}
 
-        def window(passes: int) -> tuple[list[Reply], float]:
-            return team.ask_all({"do": "holdings", "repeat": passes}), team.elapsed
-
         workload = trial.workload
-        found = find_leaks(grown, window, workload.count, workload.definition.operation in ("load", "train"))
+        makes_tokenizers = workload.definition.operation in ("load", "train")
+        times = 1 if makes_tokenizers else repeats_for(workload.text_bytes)
+
+        def window(passes: int) -> tuple[list[Reply], float]:
+            return team.ask_all({"do": "holdings", "repeat": passes * times}), team.elapsed
+
+        first = window(1)[0] if times > 1 else grown
+        found = find_leaks(first, window, workload.count * times, makes_tokenizers)
         for series in trial.case.series:
             if series.metric == RETAINED_MEMORY:
                 series.grows = LEAKED_MEMORY in found

@@ -30,6 +30,13 @@ class TimingTask(Visits[Trial]):
         super().__init__(trials, bench.environments, bench.budget, all_cores)
         self._bench = bench
         self._way = schedules.way_for(all_cores)
+        self._manners: dict[int, dict[Trial, Manner]] = {}  # of each round that is running
+
+    def run_round(self, number: int) -> None:
+        # A manner that is found meanwhile voids this round, whose cases have their processes by then.
+        self._manners[number] = {trial: trial.manner for trial in self.trials}
+        super().run_round(number)
+        del self._manners[number]
 
     def company(self, trial: Trial) -> object:
         # Another case on the same text would leave it in the engine's memory.
@@ -40,7 +47,7 @@ class TimingTask(Visits[Trial]):
         return trial.standing([timed_metric(trial.workload, self.all_cores), *imported])
 
     def visit(self, team: Team, trial: Trial, number: int) -> None:
-        workload, manner = trial.workload, trial.manner
+        workload, manner = trial.workload, self._manners[number][trial]
         if workload.definition.operation == "load" and not self.all_cores:
             self._time_import(team, trial, number)
         schedule, expected = self._warm_up(team, trial, manner, number)

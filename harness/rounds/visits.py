@@ -10,7 +10,6 @@ from harness.rounds.budget import Budget
 from harness.rounds.cores import core_count
 from harness.rounds.planning import estimated_cost
 from harness.rounds.team import Fault, Team
-from harness.runs.model import Outcome
 from harness.workloads.inputs import Workload
 
 
@@ -113,11 +112,17 @@ class Visits(Generic[T]):
             except Fault as fault:
                 # A worker that failed is not trusted again. What is left of the case gets new ones.
                 trial = waiting[0]
-                if team.in_copy and fault.outcomes.get(min(sides), Outcome()).broke:
-                    trial.forks = False  # base may never have survived a fork
+                if team.in_copy and self._never_promised_to_fork(fault, min(sides)):
+                    trial.forks = False
                 else:
                     self.failed(trial, fault)
                 waiting = list(filter(self._due, waiting))
+
+    def _never_promised_to_fork(self, fault: Fault, base: int) -> bool:
+        """Only a later version of an engine that survives a fork is held to it."""
+        engines = [environment and environment.side.engine for environment in self._environments]
+        broken = [side for side, outcome in fault.outcomes.items() if outcome.broke]
+        return any(side == base or engines[side] != engines[base] for side in broken)
 
     def _use(self, team: Team, waiting: list[T], number: int) -> None:
         """Takes cases off `waiting` for as long as the team has a process that is fit for the next."""

@@ -85,7 +85,10 @@ class Worker:
 
     def failure(self, cause: str) -> Outcome:
         self._drain()
-        return Outcome("failed", children.readable(self._log + b"\n" + cause.encode(errors="replace")))
+        where = b"In a process that was forked after loading:\n" if self._copy else b""
+        return Outcome(
+            "failed", children.readable(where + self._log + b"\n" + cause.encode(errors="replace"))
+        )
 
     def take(self, ready: list[int]) -> Reply | Outcome | None:
         if self._output.fileno() in ready:

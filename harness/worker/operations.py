@@ -84,6 +84,10 @@ class Engine:
         ids = self._ids(tokenizer, _PROBE)
         with suppress(NotImplementedError):
             results.drain(method(tokenizer, "decode")(ids))
+        # A look-up may refuse this argument, and has a case of its own to fail in.
+        for name, argument in (("id_to_token", 0), ("token_to_id", "A")):
+            with suppress(Exception):
+                method(tokenizer, name)(argument)
         return tokenizer
 
     def job(self, operation: str, items: list[Any], folder: Path, model: str, memo: str) -> Job:

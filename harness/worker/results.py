@@ -35,7 +35,7 @@ def finish(plain: Any) -> None:
     """Ask a plain result for all that it holds. A list that starts with a number is taken to be whole."""
     if isinstance(plain, dict):
         plain = list(plain.values())
-    elif not isinstance(plain, (list, tuple, *_FINISHED)):
+    elif type(plain) not in (list, tuple) and not isinstance(plain, _FINISHED):  # a subclass may be lazy
         plain = _listed(plain)
     if isinstance(plain, (list, tuple)) and plain and not isinstance(plain[0], _FINISHED):
         for part in plain:

@@ -104,7 +104,7 @@ def test_memory_that_neither_side_could_count_is_no_pass_and_says_why(commit_sid
     ids=["at once", "over short turns", "in a child"],
 )
 def test_a_worker_that_eats_memory_is_stopped(repo, commit_sides, eating):
-    commit_sides(head=f"if do == 'run': {eating}")
+    commit_sides(head=f"if do != 'hello': {eating}")
     script = (
         "import harness.rounds.limits as limits; limits.memory_limit = lambda: 2e8;"
         "from harness.cli import main; main()"
@@ -130,3 +130,29 @@ def test_any_times_are_refused_or_can_be_judged(reply):
 def test_a_line_that_is_no_reply_is_refused(line):
     with pytest.raises(BadReply):
         parse(line, "run")
+
+
+# docs/protocol.md in 0.1.0. A worker in a strict language refuses any other request or field.
+FIRST_PROTOCOL = {
+    "hello": [],
+    "load": ["model", "setup"],
+    "prepare": ["items", "model", "operation"],
+    "run": ["busy", "repeat", "start", "stop"],
+    "rest": [],
+    "outputs": [],
+    "memory": ["capture", "keep", "library"],
+}
+
+
+def test_a_worker_that_knows_only_the_first_protocol_is_compared(commit_sides, judge_head):
+    strict = f"assert sorted(request.keys() - {{'do'}}) == {FIRST_PROTOCOL}[do], request"
+    commit_sides(strict, strict, slowdown=3)
+    cases = ("gpt2/encode", "gpt2/encode-batch", "gpt2/encode-cold", "gpt2/decode")
+    result = judge_head(*cases)
+    assert {(case, "time") for case in cases} <= result.having("regressed")
+    assert {(case, "allocations") for case in cases} <= result.having("unchanged")
+
+
+def test_memory_alone_is_no_pass_where_none_is_counted(commit_sides, judge_head):
+    commit_sides(CANNOT_COUNT, CANNOT_COUNT)
+    assert judge_head("mixed/short-call", only="memory").status == 2
