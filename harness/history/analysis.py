@@ -14,6 +14,7 @@ from harness.runs.model import TIME
 from harness.runs.names import check_filters, matches
 
 _NAMED_SEGMENTS = 3
+_NOUNS = {"inconclusive": "unexplained fall", "improved": "improvement"}
 
 
 def of_package(records: Sequence[Record], package: str | None) -> tuple[list[Record], list[str]]:
@@ -88,6 +89,6 @@ def _is_worse(finding: Finding) -> bool:
 
 
 def _summary(findings: Sequence[Finding]) -> str:
-    worse = sum(map(_is_worse, findings))
-    counts = ((worse, "regression"), (len(findings) - worse, "improvement"))
-    return " and ".join(counted(number, noun) for number, noun in counts if number) or "No change found"
+    nouns = [_NOUNS.get(finding.verdict, "regression") for finding in findings]
+    found = [counted(nouns.count(noun), noun) for noun in ("regression", *_NOUNS.values()) if noun in nouns]
+    return " and ".join(found) or "No change found"

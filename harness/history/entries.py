@@ -25,6 +25,7 @@ def entries_of(to_parent: Comparison | None, to_anchor: Comparison) -> list[Entr
                 metric=row.metric,
                 unit=row.unit,
                 better=row.better,
+                assumed=any(series.assumed for series in case.series if series.metric == row.metric),
                 threshold=row.threshold,
                 value=_rounded(row.head),
                 parent=_change(parent_rows[key]) if key in parent_rows else unmeasured,

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from harness.comparison.model import Verdict
 from harness.history.model import Finding, Sample, Trend
 from harness.history.records import Point
 from harness.history.series import comparable
@@ -73,12 +74,13 @@ def _moves(
         for drift in drifts(levels[known], errors[known], threshold, lone_last=stop - 1 in gaps):
             before, after = known[drift.start], known[drift.stop]
             worse = (drift.change > 0) == (first.entry.better == "lower")
+            fell: Verdict = "inconclusive" if trend.latest.entry.assumed else "improved"
             yield _finding(
                 trend,
                 points[positions[before]],
                 points[positions[after]],
                 "step" if after == before + 1 else "creep",
-                verdict="regressed" if worse else "improved",
+                verdict="regressed" if worse else fell,
                 ratio=math.exp(drift.change),
                 # The parent's own comparison saw no step, so no one commit is blamed for it.
                 blame=False,

@@ -63,6 +63,7 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     metric: str
     unit: str = ""
     better: Direction = "lower"
+    assumed: bool = False  # nothing says that lower is better, so a fall is no improvement
     threshold: Amount | None = None
     value: float | None = None  # on the machine of this run
     parent: Change | None = None

@@ -157,3 +157,13 @@ def test_a_benchmark_that_met_a_full_disk_is_not_held_against_its_commit(repo, h
     result = harness("track")
     assert (result.status, "The disk is full" in result.err) == (2, True)
     assert record_files(repo.path / "results") == []
+
+
+def test_a_fall_in_a_metric_of_unknown_direction_is_no_improvement(repo, harness):
+    first, *_ = [reporting(repo, f"1000 ns/op {score} score #") for score in (900, 900, 300, 300)]
+    harness("track", f"{first}..main")
+    history = harness("history", "--format", "json").json
+    assert [(finding["metric"], finding["verdict"]) for finding in history["findings"]] == [
+        ("score", "inconclusive")
+    ]
+    assert history["headline"].startswith("1 unexplained fall in")
