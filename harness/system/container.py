@@ -38,5 +38,5 @@ def _groups(root: Path, controller: str) -> Iterator[Path]:
 
 def _words(path: Path, separator: str | None = None) -> list[str]:
     with suppress(OSError):
-        return path.read_text().strip().split(separator)
+        return list(filter(None, path.read_text().split(separator)))
     return []
