@@ -1,14 +1,17 @@
 """The verdict on a whole comparison: one word, an exit status and one sentence."""
 
+from harness.comparison.directions import OPEN_DIRECTION
 from harness.comparison.model import Row, Verdict
 from harness.phrases import counted
-from harness.runs.model import ASPECTS, MEMORY_UNITS, METRICS, TIMING_METRICS
+from harness.runs.model import ASPECTS, MEMORY_UNITS, METRICS, TIMING_METRICS, Run
 
 _DECIDED = ("regressed", "improved", "unchanged")
 
 
-def conclude(rows: list[Row]) -> tuple[Verdict, int, str]:
+def conclude(rows: list[Row], run: Run) -> tuple[Verdict, int, str]:
     """`rows` come worst first."""
+    if not rows and run.paired and run.cases:
+        return "inconclusive", 2, f"No verdict: nothing was measured in {counted(len(run.cases), 'case')}."
     if not rows:
         return "unchanged", 0, "Nothing to measure."
     total = _count(rows)
@@ -24,15 +27,21 @@ def conclude(rows: list[Row]) -> tuple[Verdict, int, str]:
         }
         return blocking[0].verdict, 1, f"Of {total}, {_listed(findings)}."
 
-    timings = [row for row in rows if row.metric in TIMING_METRICS] or rows
+    timed = "time" in run.only or not run.only
+    # A case that did not run has a row of time, whatever was asked for.
+    timings = [row for row in rows if timed and row.metric in TIMING_METRICS] or rows
     if suspects := [row for row in rows if row.suspect and not row.accepted]:
-        return "inconclusive", 2, f"No verdict: {_count(suspects)} may have regressed. Measure for longer."
+        return (
+            "inconclusive",
+            2,
+            f"No verdict: {_count(suspects)} may have regressed.{_advice(suspects, run)}",
+        )
     if unreached := [row for row in rows if row.unreached]:
         return "inconclusive", 2, f"No verdict: {_count(unreached)} of {_cases(rows)} did not finish."
     if wide := [row for row in rows if row.wide and not row.accepted]:
-        return "inconclusive", 2, f"No verdict: {_count(wide)} could hide a large change. Measure for longer."
+        return "inconclusive", 2, f"No verdict: {_count(wide)} could hide a large change.{_advice(wide, run)}"
     if not any(row.verdict in _DECIDED for row in timings):
-        return "inconclusive", 2, "No verdict: no timing was decided."
+        return "inconclusive", 2, f"No verdict: {'no timing' if timed else 'nothing'} was decided."
 
     findings = {
         "changed as accepted": [row for row in rows if row.accepted],
@@ -43,8 +52,16 @@ def conclude(rows: list[Row]) -> tuple[Verdict, int, str]:
         "could not be run": [row for row in rows if row.verdict == "unsupported"],
     }
     opening = f"Nothing {'else ' if findings['changed as accepted'] else ''}regressed in {total}"
+    if run.only:
+        opening += f" (only {' and '.join(run.only)} {'were' if run.only[1:] else 'was'} measured)"
     rest = _listed(findings)
     return "improved" if findings["improved"] else "unchanged", 0, f"{opening}{rest and '; '}{rest}."
+
+
+def _advice(undecided: list[Row], run: Run) -> str:
+    if all(row.detail == OPEN_DIRECTION for row in undecided):
+        return ""  # no number of samples would help, and each row says what does
+    return " Measure for longer." if run.paired else " Record more samples of each side."
 
 
 def _cases(rows: list[Row]) -> int:

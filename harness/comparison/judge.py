@@ -44,7 +44,7 @@ def judge(run: Run) -> Comparison:
         for row in rows:
             row.accepted = _acceptable(row) and matches(row.name, run.accepted)
     rows.sort(key=_worst_first)
-    verdict, exit_status, headline = conclude(rows)
+    verdict, exit_status, headline = conclude(rows, run)
     comparison = Comparison(
         run=run,
         verdict=verdict,

@@ -13,7 +13,7 @@ from harness.rounds.cores import pinnable_cores
 from harness.rounds.planning import estimated_cost, metrics_of
 from harness.rounds.suites import measure_suites
 from harness.runs.machine import describe_machine, now
-from harness.runs.model import ALL_METRICS, LEAK_METRICS, MEMORY_UNITS, Run, Shard
+from harness.runs.model import ALL_METRICS, ASPECTS, LEAK_METRICS, MEMORY_UNITS, Run, Shard
 from harness.runs.shards import shard_of
 from harness.settings.config import Command
 from harness.sides.changes import notes_on, nothing_relevant_differs
@@ -36,6 +36,8 @@ def compare_measured(sides: Sequence[Buildable], request: Request, part: Part | 
     check_request([base, head], request)
     environments = [build_side(plan, request) for plan in (base, head)]
     run = measure(environments, request, part, request.metrics())
+    if set(request.only) < set(ASPECTS):
+        run.only = [aspect for aspect in ASPECTS if aspect in request.only]
     run.notes += notes_on(base, head, request.project)
     cache.trim()
     return run

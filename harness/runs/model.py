@@ -173,6 +173,7 @@ class Run(Struct, kw_only=True):
     seconds: float = 0.0  # spent measuring, without builds and downloads
     machine: dict[str, str] = {}
     notes: list[str] = []
+    only: list[str] = []  # the keys of ASPECTS that were measured, if not all were
     planned_rows: int = 0  # over all shards: the false-alarm rate is shared among them
     shard: Shard | None = None
     accepted: list[str] = []  # globs of cases whose change is intended
