@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness.rounds.cores import lane_count
+from harness.rounds.cores import core_count
 
 BATCH = "Words.encode_batch = lambda self, texts: [self.encode(text) for text in texts]\n"
 EAGER = "eager = Words.encode\n"
@@ -158,19 +158,18 @@ def test_a_periodic_stall_is_a_slowdown(repo, judge_head):
     assert judge_head("gpt2/encode", only="time").having("regressed") == {("gpt2/encode", "time")}
 
 
-# hashlib releases the interpreter's lock, so this batch really uses every core.
+# Its threads overlap waits, which they can do however busy the machine's cores are.
 PARALLEL = """
-import hashlib
 from concurrent.futures import ThreadPoolExecutor
 def encode_batch(self, texts):
     with ThreadPoolExecutor({threads}) as pool:
-        list(pool.map(lambda _: hashlib.pbkdf2_hmac("sha256", b"", b"", 4000), range(8)))
+        list(pool.map(lambda _: time.sleep(0.005), range(8)))
     return [[len(text)] for text in texts]
 Words.encode_batch = encode_batch
 """
 
 
-@pytest.mark.skipif(lane_count() < 2, reason="needs two cores")
+@pytest.mark.skipif(core_count() < 2, reason="needs two cores")
 def test_lost_parallelism_is_a_slowdown_in_wall_time_alone(repo, judge_head):
     for threads in ("int(os.environ['HARNESS_THREADS'])", 1):
         repo.commit_engine(more=PARALLEL.format(threads=threads))
