@@ -6,6 +6,7 @@ from statistics import fmean, median
 from harness.rounds.replies import Reply
 
 _CALM_QUEUEING = 0.05  # of the CPU time
+_FAR_FEWER, _GOT = 1.5, 0.75
 _ENOUGH_TO_CHOOSE = 4  # among fewer turns, leaving half out adds more noise than it removes
 
 
@@ -29,6 +30,17 @@ def calm_wall_seconds(replies: list[Reply]) -> float:
     limit = max(median(queueing), _CALM_QUEUEING)
     calm = [wall_seconds(reply) for reply, share in zip(replies, queueing, strict=True) if share <= limit]
     return fmean(calm) * len(replies)
+
+
+def hides_lost_parallelism(base: list[Reply], head: list[Reply], cores: int) -> bool:
+    """Whether head asked for far fewer cores than base, while other work kept base from getting them."""
+
+    def cores_at_once(replies: list[Reply], *clocks: str) -> float:
+        seconds = math.fsum(reply.get(clock, 0.0) for reply in replies for clock in clocks)
+        return min(cores, seconds / math.fsum(map(wall_seconds, replies)))
+
+    wanted, wanted_by_head = (cores_at_once(side, "cpu", "queued") for side in (base, head))
+    return wanted > _FAR_FEWER * max(1.0, wanted_by_head) and cores_at_once(base, "cpu") < _GOT * wanted
 
 
 def own_seconds(reply: Reply) -> float:

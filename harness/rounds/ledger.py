@@ -53,6 +53,12 @@ class Ledger:
                 self._judged.pop(metric, None)
                 self._findings.discard((self.case.name, metric))
 
+    def explain_gap(self, metrics: Collection[str], problem: str) -> None:
+        """Why these rows have no values, should they end without any."""
+        for series in self.case.series:
+            if series.metric in metrics:
+                series.problem = problem
+
     def is_accident(self, faults: Faults) -> bool:
         with self.lock:
             accident = is_accident(faults, self._base_failed)

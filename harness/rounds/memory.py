@@ -112,9 +112,7 @@ class MemoryTask(Visits[Trial]):
             super().failed(trial, Fault({1: head}))
         elif head.broke:
             self._abandoned.add(trial)  # its rows stay empty, which is never a pass
-            for series in trial.case.series:
-                if series.metric in MEMORY_METRICS:
-                    series.problem = f"Counting memory failed on both sides.\n{head.detail}"
+            trial.explain_gap(MEMORY_METRICS, f"Counting memory failed on both sides.\n{head.detail}")
         elif not base.broke:
             self._keep_only(trial, ())
         elif not trial.is_accident({0: base}):

@@ -1,5 +1,6 @@
 """Timed rounds: a fresh pair of workers runs every undecided case of a model."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import nullcontext
 
@@ -16,6 +17,8 @@ from harness.runs.model import CPU, IMPORT
 from harness.stats.paired import TIMING
 
 _COARSEST_TICK = 0.02
+_MOST_VOID_ROUNDS = 60
+_NEVER_FREE = "Head uses fewer cores than base, and they were never free. Run it on a less busy machine."
 _WARM_SECONDS = 0.003  # a briefer first pass says little about the next
 
 
@@ -30,6 +33,7 @@ class TimingTask(Visits[Trial]):
         super().__init__(trials, bench.environments, bench.budget, all_cores)
         self._bench = bench
         self._way = schedules.way_for(all_cores)
+        self._void = Counter[Trial]()
         self._manners: dict[int, dict[Trial, Manner]] = {}  # of each round that is running
 
     def run_round(self, number: int) -> None:
@@ -43,6 +47,8 @@ class TimingTask(Visits[Trial]):
         return trial if trial.manner.unseen else super().company(trial)
 
     def standing(self, trial: Trial) -> list[Standing]:
+        if self._void[trial] >= _MOST_VOID_ROUNDS:
+            return []
         imported = [] if self.all_cores else [IMPORT]
         return trial.standing([timed_metric(trial.workload, self.all_cores), *imported])
 
@@ -64,6 +70,11 @@ class TimingTask(Visits[Trial]):
         if self.all_cores and True in trial.checks_due:
             check_outputs(team, trial, self.threads)
             trial.checks_due.discard(True)
+        base, head = ([reply for runs in side for reply in runs] for side in replies)
+        if self.all_cores and clocks.hides_lost_parallelism(base, head, self.threads):
+            self._void[trial] += 1
+            trial.explain_gap([metric], _NEVER_FREE)
+            return
         calls = workload.count * schedule.passes * schedule.repeat
         with trial.lock:
             if trial.manner is manner:
