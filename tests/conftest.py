@@ -16,6 +16,8 @@ from small_engine import ADAPTER, CONFIG
 
 # Downloads are kept between test runs, but apart from the user's own runs.
 os.environ.setdefault("HARNESS_CACHE", str(platformdirs.user_cache_path("harness-tests")))
+# The command is started hundreds of times, and compiling its modules anew would double each start.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 class Repo:

@@ -9,7 +9,7 @@ from harness.benchmarks.cores import ALL_CORES, can_pin
 from harness.benchmarks.survey import Survey
 from harness.readers.failures import filtered
 from harness.readers.model import comparable
-from harness.runs.model import CPU, TIME, Case, Outcome, Series
+from harness.runs.model import CPU, PEAK_MEMORY, TIME, Case, Outcome, Series
 from harness.settings.thresholds import Thresholds
 
 BUILD = "(build)"
@@ -44,10 +44,18 @@ def entries_of(
             entries.append(Entry(case, survey, name))
             if all(outcome.state == "ok" for outcome in case.outcomes):
                 case.series = _series(survey, name, case.name, thresholds, metrics)
+                case.lost_metrics = _lost(survey, name, metrics)
     if not filters:
         return entries
     kept = filtered([entry.case.name for entry in entries], filters)
     return [entry for entry in entries if entry.case.name in kept]
+
+
+def _lost(survey: Survey, name: str, metrics: Collection[str] | None) -> list[str]:
+    base, head = survey.readings[0].found[name], survey.readings[-1].found[name]
+    # hyperfine's peak also goes missing when it falls below an earlier command's.
+    lost = base.keys() - head.keys() - {PEAK_MEMORY}
+    return sorted(lost if metrics is None else lost & set(metrics))
 
 
 def _series(

@@ -9,7 +9,7 @@ from harness.comparison.details import case_detail
 from harness.comparison.directions import doubt_falls
 from harness.comparison.headline import conclude
 from harness.comparison.model import Comparison, Row, Verdict
-from harness.comparison.outcomes import outcome_row, output_row
+from harness.comparison.outcomes import lost_metric_rows, outcome_row, output_row
 from harness.comparison.paired import paired_rows
 from harness.runs.model import TIMING_METRICS, Run
 from harness.runs.names import matches
@@ -26,6 +26,7 @@ def judge(run: Run) -> Comparison:
             rows.append(row)
         else:
             measured.append(case)
+            rows += lost_metric_rows(case)
         if row := output_row(case):
             rows.append(row)
     tables = []

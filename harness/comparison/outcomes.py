@@ -41,6 +41,14 @@ def outcome_row(case: Case, run: Run) -> Row | None:
     return row
 
 
+def lost_metric_rows(case: Case) -> list[Row]:
+    detail = "Head no longer reports this figure."
+    return [
+        Row(name=case.name, metric=metric, unit="", verdict="removed", lost=True, detail=detail)
+        for metric in case.lost_metrics
+    ]
+
+
 def output_row(case: Case) -> Row | None:
     row = Row(name=case.name, metric=OUTPUT, unit="", verdict="output-changed", difference=case.difference)
     if case.difference:

@@ -42,7 +42,9 @@ def measure_own(
     wanted = None if set(metrics) >= set(ALL_METRICS) else metrics
     session = Session(environments, request.given_budget(), wanted)
     entries = session.find(request.filters, request.thresholds())
-    if request.only and all(e.case.outcomes == [Outcome()] * 2 and not e.case.series for e in entries):
+    if request.only and all(
+        e.case.outcomes == [Outcome()] * 2 and not (e.case.series or e.case.lost_metrics) for e in entries
+    ):
         raise HarnessError(f"No benchmark reports {' or '.join(request.only)}. Leave out --only.")
     digest = benchmarks_digest(environments[-1].plan)
     for entry in entries:

@@ -144,6 +144,7 @@ class Case(Struct, kw_only=True):
     work: Amount = 0.0  # per operation, for throughput
     work_unit: Literal["byte", "token", ""] = ""
     digests: list[str] = []
+    lost_metrics: list[str] = []  # that base reports, and head no longer does
     unchecked: bool = False  # its outputs were to be compared, and the budget ended first
     difference: Difference | None = None
     stretches: list[Stretch] = []

@@ -75,6 +75,15 @@ def test_a_time_that_head_stops_reporting(scripted, compare, verdicts):
     assert "only one side reports it: MB/s, time" in result.out
 
 
+def test_a_metric_that_head_stops_reporting_blocks_until_accepted(scripted, compare, harness):
+    scripted.commit("base", {}, "print('BenchmarkA 1 9 ns/op 16 B/op')")
+    scripted.commit("head", {}, "print('BenchmarkA 1 9 ns/op')")
+    result = compare()
+    assert (result.status, result.row("A", "bytes-allocated")["verdict"]) == (1, "removed")
+    assert "no longer reports" in harness("compare", "HEAD~1", "HEAD").out
+    assert compare("--accept", "A").status == 0
+
+
 def test_head_hangs(scripted, compare):
     scripted.commit("base", TIMES)
     scripted.commit("head", TIMES, "time.sleep(600)")

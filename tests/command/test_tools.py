@@ -28,7 +28,7 @@ def test_a_selection_replaces_the_projects_filter_and_keeps_its_options():
 
 def test_the_projects_own_length_wins(tmp_path):
     assert GoTest().shortened(launch("b"), tmp_path).words == ["b", "-test.benchtime=10ms", "-test.count=3"]
-    own = launch("b", "-test.benchtime=1s")
+    own = launch("b").extended(["-test.benchtime=1s"])
     assert GoTest().shortened(own, tmp_path) == own
     assert GoTest().shortened(launch("b -test.benchtime=3x"), tmp_path).words == ["b", "-test.benchtime=3x"]
 
