@@ -5,7 +5,7 @@ from statistics import fmean, median
 
 from harness.rounds.replies import Reply
 
-_CALM_QUEUEING = 0.05  # of the CPU time
+_STILL_CALM = 1.15  # times the calmest turn
 _FAR_FEWER, _GOT = 1.5, 0.75
 _ENOUGH_TO_CHOOSE = 4  # among fewer turns, leaving half out adds more noise than it removes
 
@@ -21,14 +21,15 @@ def wall_seconds(reply: Reply) -> float:
 def calm_wall_seconds(replies: list[Reply]) -> float:
     """The wall time of one slice's turns, as if each had been one of the calmer half.
 
-    Now and then a neighbour takes a core, or the kernel stacks two threads on one. Turns are set aside by
-    their time queueing for a core, not by their length, so an engine's own rare stall still counts.
+    Now and then a neighbour takes a core, or the host slows down. Turns are set aside by the time that their
+    threads ran or queued, not by their length, so an engine's own rare wait still counts. Rare work that
+    this would hide shows in the `cpu` row.
     """
     if len(replies) < _ENOUGH_TO_CHOOSE:
         return math.fsum(map(wall_seconds, replies))
-    queueing = [reply.get("queued", 0.0) / max(reply["cpu"], 1e-9) for reply in replies]
-    limit = max(median(queueing), _CALM_QUEUEING)
-    calm = [wall_seconds(reply) for reply, share in zip(replies, queueing, strict=True) if share <= limit]
+    ready = [reply["cpu"] + reply.get("queued", 0.0) for reply in replies]
+    limit = max(median(ready), _STILL_CALM * min(ready))
+    calm = [wall_seconds(reply) for reply, seconds in zip(replies, ready, strict=True) if seconds <= limit]
     return fmean(calm) * len(replies)
 
 

@@ -75,7 +75,7 @@ class Visits(Generic[T]):
         return trial.running
 
     def company(self, trial: T) -> object:
-        """Cases for which this is equal share a process: warm ones on the same tokenizer and text."""
+        """Without copies, cases for which this is equal share a process: warm ones on the same text."""
         case = trial.workload.definition
         return (repr(case.setup), case.corpus) if case.cache == "warm" and not _loads(trial) else trial
 
@@ -96,8 +96,7 @@ class Visits(Generic[T]):
 
     def run_round(self, number: int) -> None:
         groups = grouped(filter(self._due, self.trials), self.company)
-        # The last group needs no copy, and the largest has the most to gain from that.
-        groups.sort(key=lambda group: (not _loads(group[0]), len(group)))
+        groups.sort(key=lambda group: not _loads(group[0]))
         waiting = [trial for group in groups for trial in group]
         while waiting := [trial for trial in waiting if self.sides(trial)]:
             self.budget.check()
@@ -129,21 +128,21 @@ class Visits(Generic[T]):
         visited: list[T] = []
         while waiting:
             first = waiting[0]
+            hands_on = _loads(first) and self.hands_on
+            team.use(self.sides(first) or team.workers)
+            # One case would leave the next a heap that differs between the sides, which is worth 2%.
+            copied = len(waiting) > 1 and self.forks and first.forks and not hands_on
+            copied = copied and self.copy(team, first.workload)
             company = self.company(first)
-            group = list(takewhile(lambda trial: self.company(trial) == company, waiting))  # noqa: B023
-            rest = waiting[len(group) :]
-            team.use({side for trial in group for side in self.sides(trial)} or team.workers)
-            copied = bool(rest) and self.forks and all(trial.forks for trial in group)
-            copied = copied and not (_loads(first) and self.hands_on) and self.copy(team, first.workload)
+            group = [first] if copied else list(takewhile(lambda t: self.company(t) == company, waiting))  # noqa: B023
             for trial in group:
                 if sides := [side for side in self.sides(trial) if side in team.workers]:
                     team.use(sides)
                     self.visit(team, trial, number)
                     visited.append(trial)
-                if copied and trial is group[-1]:
+                if copied:
                     team.leave()
                 del waiting[0]
-            handed_on = _loads(first) and self.hands_on and team.has("fork") and not any(map(_loads, rest))
-            if not (copied or handed_on):
+            if not (copied or (hands_on and team.has("fork") and not any(map(_loads, waiting)))):
                 break
         self.dismiss(team, visited)
