@@ -1,13 +1,12 @@
 """The seconds that a worker's turn counts for."""
 
 import math
-from statistics import fmean, median
+from statistics import fmean, median_low
 
 from harness.rounds.replies import Reply
 
 _STILL_CALM = 1.15  # times the calmest turn
 _FAR_FEWER, _GOT = 1.5, 0.75
-_ENOUGH_TO_CHOOSE = 4  # among fewer turns, leaving half out adds more noise than it removes
 
 
 def cpu_seconds(reply: Reply) -> float:
@@ -21,14 +20,12 @@ def wall_seconds(reply: Reply) -> float:
 def calm_wall_seconds(replies: list[Reply]) -> float:
     """The wall time of one slice's turns, as if each had been one of the calmer half.
 
-    Now and then a neighbour takes a core, or the host slows down. Turns are set aside by the time that their
-    threads ran or queued, not by their length, so an engine's own rare wait still counts. Rare work that
-    this would hide shows in the `cpu` row.
+    Now and then a neighbour takes a core, the host slows down, or the kernel stacks two threads on one core.
+    Turns are set aside by the time that their threads ran or queued, not by their length, so an engine's own
+    rare wait still counts. Rare work that this would hide shows in the `cpu` row.
     """
-    if len(replies) < _ENOUGH_TO_CHOOSE:
-        return math.fsum(map(wall_seconds, replies))
     ready = [reply["cpu"] + reply.get("queued", 0.0) for reply in replies]
-    limit = max(median(ready), _STILL_CALM * min(ready))
+    limit = max(median_low(ready), _STILL_CALM * min(ready))
     calm = [wall_seconds(reply) for reply, seconds in zip(replies, ready, strict=True) if seconds <= limit]
     return fmean(calm) * len(replies)
 

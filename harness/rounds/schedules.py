@@ -52,9 +52,10 @@ def single_pass(items: int, way: Way) -> Schedule:
 def warm_schedule(items: int, pass_seconds: Sequence[float], way: Way, number: int) -> Schedule:
     """`pass_seconds` is what one pass took each side."""
     fast, slow = (max(choose(pass_seconds), 1e-6) for choose in (min, max))
-    stretch = stretch_of(number)
     if way == "together":
-        return Schedule([(0, items)], repeat=stretch * max(1, round(_ROUND_SECONDS / slow)), together=True)
+        repeat = stretch_of(number) * max(1, round(_ROUND_SECONDS / slow))
+        return Schedule([(0, items)], repeat=repeat, together=True)
+    stretch = stretch_of(number - 1)  # these rounds have two passes from the start
     turn = _turn_seconds(_TURN_SECONDS[way], slow / fast)
     slices = cut(items, max(2, round(fast / turn))) if fast >= 1.5 * turn else [(0, items)]
     repeat = max(1, round(turn / fast))
