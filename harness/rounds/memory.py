@@ -24,6 +24,8 @@ from harness.workloads.inputs import Workload
 
 # With these, one heap holds everything, and its size is known to the byte.
 ONE_HEAP = {"PYTHONMALLOC": "malloc", "MALLOC_ARENA_MAX": "1"}
+_MORE_SEARCHES = 3
+_CLEAR_BYTES_A_CALL, _LEAST_CALLS = 4, 2000
 
 
 def trace_pass(team: Team, workload: Workload, request: Reply) -> list[Reply]:
@@ -97,6 +99,14 @@ class MemoryTask(Visits[Trial]):
 
         first = window(1)[0] if times > 1 else grown
         found = find_leaks(first, window, workload.count * times, makes_tokenizers)
+        # One flat window ends a search, so an earlier finding, or a clear first sign, earns further searches.
+        seen = {row.metric for row in trial.rows(LEAK_METRICS) if row.head}
+        base, head = (side.get("bytes", 0) for side in first)
+        if head - base > _CLEAR_BYTES_A_CALL * max(workload.count * times, _LEAST_CALLS):
+            seen.add(LEAKED_MEMORY)
+        for _ in range(_MORE_SEARCHES):
+            if seen - found.keys():
+                found = find_leaks(first, window, workload.count * times, makes_tokenizers)
         for series in trial.case.series:
             if series.metric == RETAINED_MEMORY:
                 series.grows = LEAKED_MEMORY in found
