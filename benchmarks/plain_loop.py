@@ -17,8 +17,8 @@ from pathlib import Path
 from statistics import median
 
 from harness.environments.environment import Environment
-from harness.flows.request import Request
 from harness.leaderboard.entrants import ALL, build_entrant, plan_entrants
+from harness.pipeline.request import Request
 from harness.settings.config import Recipe, find_project, language_of
 from harness.workloads.workload import Workload
 

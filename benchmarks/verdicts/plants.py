@@ -6,7 +6,7 @@ from functools import cache
 
 from benchmarks.verdicts.repositories import PROJECTS, Files, read_files
 from harness.bundle import ENGINES
-from harness.flows.request import Request
+from harness.pipeline.request import Request
 from harness.runs.model import CPU, TIME
 from harness.settings.config import find_project
 from harness.workloads.workload import Workload

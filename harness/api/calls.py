@@ -7,16 +7,14 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
-from harness.api import options, output
-from harness.api.options import Aspect, Settings, Size, Word, Words
-from harness.api.process import in_own_process, public_errors
 from harness.api.result import Result
-from harness.errors import HarnessError
+from harness.errors import HarnessError as HarnessError
+from harness.interface import arguments, output
+from harness.interface.arguments import Aspect, Settings, Size, Word, Words
+from harness.interface.process import in_own_process, public_errors
 
 if TYPE_CHECKING:
     import pandas
-
-    from harness.history.model import History
 
 
 def compare(
@@ -49,29 +47,29 @@ def compare(
     A regression is a result, whose `exit_status` is 1. `HarnessError` is raised where the command prints
     an error. An interrupt stores what is known, and is then raised.
     """
-    aspects = options.words(only)
-    options.check_choice("aspect", aspects, get_args(Aspect))
-    options.check_choice("size", [size], get_args(Size))
-    options.check_choice("format", options.words(format), output.FORMATS)
+    aspects = arguments.words(only)
+    arguments.check_choice("aspect", aspects, get_args(Aspect))
+    arguments.check_choice("size", [size], get_args(Size))
+    arguments.check_choice("format", arguments.words(format), output.FORMATS)
     work = partial(
         _compare,
-        options.words(sides),
-        options.optional(shard),
-        options.words(accept),
+        arguments.words(sides),
+        arguments.optional(shard),
+        arguments.words(accept),
         format,
-        options.path("html", html),
-        options.path("out", out),
-        suites=options.words(suite),
-        filters=options.words(filter),
-        model=options.optional(model),
-        corpus=options.path("corpus", corpus),
-        config=options.path("config", config),
-        threshold=options.optional(threshold),
-        budget=options.optional(budget),
+        arguments.path("html", html),
+        arguments.path("out", out),
+        suites=arguments.words(suite),
+        filters=arguments.words(filter),
+        model=arguments.optional(model),
+        corpus=arguments.path("corpus", corpus),
+        config=arguments.path("config", config),
+        threshold=arguments.optional(threshold),
+        budget=arguments.optional(budget),
         size=size,
-        python=options.optional(python),
-        base=options.settings("base", base),
-        head=options.settings("head", head),
+        python=arguments.optional(python),
+        base=arguments.settings("base", base),
+        head=arguments.settings("head", head),
         only=aspects,
     )
     return in_own_process(work)
@@ -87,12 +85,12 @@ def _compare(
     **measurement: Any,
 ) -> Result:
     from harness.comparison.judge import judge
-    from harness.flows.compare import compare
+    from harness.pipeline.compare import compare
     from harness.runs import store
     from harness.runs.cleaning import cleaned
     from harness.system.progress import say
 
-    request = options.make_request(**measurement)
+    request = arguments.make_request(**measurement)
     output.prepare(html, out, sides, request)
     run = compare(sides, request, shard, accept)
     run.accepted = list(accept)
@@ -102,7 +100,7 @@ def _compare(
         # Result files are their own record.
         kept = store.keep_run(run, out) if run.paired or out else None
     finally:
-        output.show(comparison, format, html)
+        output.show(partial(output.render, comparison), format, html)
     if kept:
         say(f"Stored in {kept}")
     return Result(comparison, kept and kept.absolute())
@@ -117,8 +115,8 @@ def load(folder: Word, *shards: Word, accept: Words = ()) -> Result:
     from harness.runs.store import load_run
 
     with public_errors():
-        run = merge_shards([load_run(Path(part)) for part in options.words([folder, *shards])])
-        run.accepted = [*run.accepted, *options.words(accept)]
+        run = merge_shards([load_run(Path(part)) for part in arguments.words([folder, *shards])])
+        run.accepted = [*run.accepted, *arguments.words(accept)]
         run = cleaned(run)  # an earlier release may have stored it
         judged = leaderboard_of(run) if run.leaderboard else judge(run)
     return Result(judged, None if shards else Path(folder).absolute())
@@ -136,34 +134,9 @@ def load_history(
 
     The frame's `attrs["notes"]` names any record that could not be read.
     """
-    from harness.render.history import history_frame
+    from harness.history.reading import read_history
+    from harness.history.report import history_frame
 
-    places = options.path("results", results), options.path("config", config)
-    work = partial(read_history, *places, options.words(filter), options.words(metric), package)
+    places = arguments.path("results", results), arguments.path("config", config)
+    work = partial(read_history, *places, arguments.words(filter), arguments.words(metric), package)
     return history_frame(in_own_process(work))
-
-
-def read_history(
-    results: Path | None,
-    config: Path | None,
-    filters: tuple[str, ...],
-    metrics: tuple[str, ...],
-    package: str | None,
-) -> History:
-    from harness.history.analysis import analyse, of_package
-    from harness.history.records import read_records, results_folder
-    from harness.runs.cleaning import cleaned
-    from harness.settings.config import find_project
-
-    project = find_project(config)
-    folder = results_folder(results, project)
-    records, problems = read_records(folder)
-    if not records:
-        raise HarnessError(
-            "\n".join(problems) or f"{folder} holds no records. Run `harness track`, or give --results."
-        )
-    records, notes = of_package(cleaned(records), package)  # an earlier release may have made them
-    history = analyse(records, filters, metrics, project.repository)
-    # The page is shared, so it does not say where this machine keeps the records.
-    history.notes += notes + cleaned([problem.removeprefix(f"{folder}/") for problem in problems])
-    return history

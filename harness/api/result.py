@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
-from harness.api import output
-from harness.api.options import Word
-from harness.api.process import public_errors
 from harness.comparison.model import Comparison, Row, Verdict
+from harness.interface import output
+from harness.interface.arguments import Word
+from harness.interface.process import public_errors
+from harness.leaderboard import formats
 
 if TYPE_CHECKING:
     import pandas
@@ -52,13 +53,18 @@ class Result:
     def render(self, format: output.Format | Literal["html"] = "text") -> str:
         """The report in one of the command's formats, or as the page that --html writes."""
         with public_errors():
-            text = output.render(self._judged, format)
+            text = self._render(format)
         return click.unstyle(text) if format == "text" else text
 
     def show(self, format: output.Format | None = "text", html: Word | None = None) -> None:
         """Print the report, and write the page to `html`, as the command does."""
         with public_errors():
-            output.show(self._judged, format, None if html is None else Path(html))
+            output.show(self._render, format, None if html is None else Path(html))
+
+    def _render(self, format: str) -> str:
+        if isinstance(self._judged, Comparison):
+            return output.render(self._judged, format)
+        return formats.render(self._judged, format)
 
     def frame(self) -> pandas.DataFrame:
         """The JSON's `cases`: one row for each case and metric, worst first. A missing figure is NaN."""

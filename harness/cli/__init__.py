@@ -15,7 +15,13 @@ import click
 from harness.errors import HarnessError
 from harness.system.progress import say
 
-_NOT_COMMANDS = ("__init__", "options", "output")
+_FEATURES = ("bisect", "check", "doctor", "explain", "github", "history", "init")
+_COMMANDS = {
+    **{name: f"cli.{name}" for name in ("cache", "compare", "list", "report")},
+    **{name: f"{name}.command" for name in _FEATURES},
+    "run": "leaderboard.command",
+    "track": "history.track_command",
+}
 _REMEDIES = {
     **dict.fromkeys((errno.ENOSPC, errno.EDQUOT), "Free some space, as `harness cache clear` does."),
     errno.ELOOP: "A link on that path leads back to itself. Correct or remove it.",
@@ -24,14 +30,12 @@ _REMEDIES = {
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(
-            path.stem for path in Path(__file__).parent.glob("*.py") if path.stem not in _NOT_COMMANDS
-        )
+        return sorted(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
+        if cmd_name not in _COMMANDS:
             return None
-        command: click.Command = importlib.import_module(f"harness.cli.{cmd_name}").command
+        command: click.Command = importlib.import_module(f"harness.{_COMMANDS[cmd_name]}").command
         return command
 
     def resolve_command(

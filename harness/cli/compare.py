@@ -5,9 +5,8 @@ from typing import Any, get_args
 import click
 
 import harness
-from harness.api import output
-from harness.api.options import Aspect
-from harness.cli import options
+from harness.interface import options, output
+from harness.interface.arguments import Aspect
 
 
 @click.command("compare")
@@ -43,7 +42,7 @@ def command(
       harness compare transformers==4.57.6 transformers==5.9.0 --model HUB_ID --corpus chats.jsonl
       harness compare old.txt new.txt
     """
-    from harness.api.process import owned
+    from harness.interface.process import owned
 
     with owned():
         return harness.compare(*sides, suite=suites, filter=filters, format=format_, **others).exit_status

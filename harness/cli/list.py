@@ -4,8 +4,7 @@ from pathlib import Path
 
 import click
 
-from harness.api import output
-from harness.cli import options
+from harness.interface import options, output
 
 
 @click.command("list")
@@ -35,12 +34,12 @@ def command(
             recipe = read_engine(folder).recipe
             rows.append([name, recipe.version, recipe.description])
     else:
-        from harness.flows.request import Request
-        from harness.flows.routes import split
+        from harness.pipeline.request import Request
+        from harness.pipeline.routes import split
 
         for route in split(Request(project=project, suites=suites, filters=filters, model=model)):
             if route.project.config.command and not suites and not model:
-                from harness.flows.own_benchmarks import list_own
+                from harness.pipeline.own_benchmarks import list_own
 
                 for own in list_own(route):
                     rows.append(

@@ -5,9 +5,8 @@ from pathlib import Path
 import click
 
 import harness
-from harness.api import output
-from harness.api.output import Format
-from harness.cli import options
+from harness.interface import options, output
+from harness.interface.output import Format
 
 
 @click.command("report")
@@ -28,7 +27,7 @@ def command(
       harness report run --open
       harness report shard-1 shard-2 shard-3 --format markdown
     """
-    from harness.api.process import owned
+    from harness.interface.process import owned
     from harness.runs import destinations
     from harness.system.progress import say
 

@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from harness.benchmarks.launch import Launch
 from harness.explain.profilers.native import PRELOADED, TRACED
 from harness.explain.profilers.node import NODE
 from harness.explain.profilers.profiler import Profiler, RawStack, Unprofiled
 from harness.explain.profilers.pyspy import PY_SPY
 from harness.explain.stacks import WAITING
 from harness.explain.watch import Watch
+from harness.own.launch import Launch
 from harness.system import children
 
 Attach = Callable[[Launch], Launch]

@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 
-from harness.benchmarks.launch import Launch
 from harness.environments.environment import Environment, runs_on_python
 from harness.explain import stacks
 from harness.explain.model import Sampler, Stack
@@ -17,6 +16,7 @@ from harness.explain.profilers import pyspy
 from harness.explain.profilers.native import PRELOADED
 from harness.explain.profilers.profiler import RawStack, Unprofiled
 from harness.explain.recording import Attach, Recorder, empty_folder, no_profile
+from harness.own.launch import Launch
 from harness.rounds import turns
 from harness.rounds.budget import Budget
 from harness.rounds.memory import trace_pass

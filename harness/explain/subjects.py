@@ -5,10 +5,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Protocol
 
-from harness.benchmarks.calm import Calm
-from harness.benchmarks.cases import Entry
-from harness.benchmarks.program import Program
-from harness.benchmarks.tools import GoTest, Pytest
 from harness.comparison.model import Row
 from harness.environments.environment import Environment
 from harness.explain import loops, sampling, stacks
@@ -18,6 +14,10 @@ from harness.explain.profilers import go
 from harness.explain.profilers.profiler import Unprofiled
 from harness.explain.profilers.pyspy import PY_SPY
 from harness.explain.recording import Attach, Recorder, empty_folder, no_profile
+from harness.own.calm import Calm
+from harness.own.cases import Entry
+from harness.own.program import Program
+from harness.own.tools import GoTest, Pytest
 from harness.rounds.budget import Budget
 from harness.workloads.workload import Workload
 

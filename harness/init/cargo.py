@@ -8,12 +8,12 @@ from functools import partial
 
 from msgspec import structs
 
-from harness.benchmarks.tools import criterion_flags
 from harness.errors import HarnessError
 from harness.init.adapters import adapter_file, adapter_path
 from harness.init.cargo_metadata import Crate, workspace_crates
 from harness.init.proposal import Proposal
 from harness.init.sources import Place, Sources
+from harness.own.tools import criterion_flags
 from harness.settings.config import Project
 from harness.sides.engines import engine_folders, read_engine
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from harness.benchmarks.tools import GO_BENCHTIME
 from harness.init.proposal import Proposal
 from harness.init.sources import Place, Sources
+from harness.own.tools import GO_BENCHTIME
 
 
 def proposals(sources: Sources) -> Iterator[Proposal]:

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from harness.benchmarks.tools import PYTEST_FLAGS
 from harness.init.adapters import adapter_file, adapter_path
 from harness.init.proposal import Proposal
 from harness.init.sources import Place, Sources, setting
+from harness.own.tools import PYTEST_FLAGS
 from harness.settings.config import Project
 from harness.sides.engines import engine_of_package
 

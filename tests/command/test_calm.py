@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness.benchmarks.calm import Calm
+from harness.own.calm import Calm
 from harness.rounds.budget import Budget
 from harness.rounds.cores import physical_cores, pinnable_cores
 

@@ -4,9 +4,9 @@ import os
 
 import pytest
 
-from harness.benchmarks.launch import Launch
-from harness.benchmarks.program import Program
-from harness.benchmarks.tools import Tool
+from harness.own.launch import Launch
+from harness.own.program import Program
+from harness.own.tools import Tool
 from harness.rounds.budget import Budget
 
 TIMES = {"Encode": 100, "Decode": 200}

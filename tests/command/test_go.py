@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from harness.benchmarks.cores import can_pin
+from harness.own.cores import can_pin
 
 pytestmark = pytest.mark.skipif(not shutil.which("go"), reason="needs Go")
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness.benchmarks.cores import can_pin
+from harness.own.cores import can_pin
 from harness.runs.store import load_run
 
 TIMES = {"Encode": 100, "Decode": 200}

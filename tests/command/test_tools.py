@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from harness.benchmarks.launch import Launch
-from harness.benchmarks.program import Program
-from harness.benchmarks.tools import Criterion, GoTest, Libtest, Tool
+from harness.own.launch import Launch
+from harness.own.program import Program
+from harness.own.tools import Criterion, GoTest, Libtest, Tool
 from harness.rounds.budget import Budget
 
 

@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 from msgspec import structs
 
-from harness.flows.request import Request
 from harness.leaderboard.entrants import build_entrant, plan_entrants
 from harness.leaderboard.reference import ask_reference
+from harness.pipeline.request import Request
 from harness.rounds.budget import Budget
 from harness.rounds.team import Fault, Team
 from harness.settings.config import find_project

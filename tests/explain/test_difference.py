@@ -5,8 +5,8 @@ import pytest
 
 from harness.explain.difference import clumping, flame, gains, scaled
 from harness.explain.model import Function, Noise
+from harness.explain.page import boxes
 from harness.explain.symbols import readable_name
-from harness.render.html.flames import boxes
 
 MAIN = Function("main", "")
 

@@ -5,8 +5,8 @@ from collections import Counter
 
 import pytest
 
-from harness.benchmarks.launch import Launch
 from harness.explain.profilers.node import NODE
+from harness.own.launch import Launch
 
 SCRIPT = """
 function audit(sum) { for (let i = 0; i < 200; i++) sum = (sum * 31 + i) | 0; return sum; }

@@ -9,7 +9,7 @@ from simulated_history import simulate
 
 from harness.history.analysis import analyse
 from harness.history.records import Change
-from harness.render.history import history_csv, history_text
+from harness.history.report import history_csv, history_text
 
 CREEP = [0.007] * 10
 

@@ -6,7 +6,7 @@ from simulated_history import point, simulate
 
 from benchmarks.growth.inputs import records
 from harness.history.analysis import analyse
-from harness.render.html.history import history_page
+from harness.history.page import history_page
 
 ADDRESS = "https://example.com/engine/commit/"
 

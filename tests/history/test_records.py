@@ -11,7 +11,7 @@ from simulated_history import simulate
 
 from harness.history.analysis import analyse, of_package
 from harness.history.records import load_records, read_records, record_files, save_record
-from harness.render.history import history_csv, history_json, history_text
+from harness.history.report import history_csv, history_json, history_text
 
 RECORDS = simulate([0, 0.2, 0, 0])
 

@@ -8,8 +8,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 from harness.leaderboard.judge import leaderboard_of
-from harness.render.leaderboard import csv as as_csv
-from harness.render.leaderboard import html, markdown, text
+from harness.leaderboard.report import csv as as_csv
+from harness.leaderboard.report import html, markdown, text
 from harness.runs.model import Case, Check, Difference, Outcome, Run, Series, Side
 
 MARKUP = "=1|<blink>$x$</blink> `a` [b](c)\x1b[2J"

@@ -10,8 +10,8 @@ import psutil
 import pytest
 
 from harness.comparison.judge import judge
-from harness.flows.findings import Announcer
-from harness.flows.interrupted import mark_interrupted
+from harness.pipeline.findings import Announcer
+from harness.pipeline.interrupted import mark_interrupted
 from harness.runs.model import Case, Outcome, Run, Series, Side
 
 CASES = ("--filter=gpt2/encode", "--filter=bert/decode")
@@ -97,7 +97,7 @@ def test_a_caller_in_python_is_interrupted_too(stalling, tmp_path, ending):
 def test_a_second_interrupt_ends_at_once_but_an_echo_does_not():
     script = """
 import signal, time
-from harness.api.process import owned
+from harness.interface.process import owned
 with owned():
     try:
         signal.raise_signal(signal.SIGTERM)

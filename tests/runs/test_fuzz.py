@@ -12,9 +12,9 @@ from mutations import mutations
 from harness.comparison.judge import judge
 from harness.errors import HarnessError
 from harness.leaderboard.judge import leaderboard_of
+from harness.leaderboard.report import text
 from harness.render.csv import render_csv
 from harness.render.json import render_json
-from harness.render.leaderboard import text
 from harness.render.markdown import render_markdown
 from harness.render.text import render_text
 from harness.runs.files import checksum

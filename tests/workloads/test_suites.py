@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from harness.errors import HarnessError
-from harness.flows.request import Request
+from harness.pipeline.request import Request
 from harness.settings.config import Config, Project
 from harness.workloads.inputs import make_workloads
 from harness.workloads.suites import read_suite

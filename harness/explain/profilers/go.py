@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from harness.benchmarks.launch import Launch
 from harness.explain.profilers.profiler import Profiler, RawStack, Sample
+from harness.own.launch import Launch
 from harness.runs.model import ALLOCATIONS, BYTES_ALLOCATED
 
 MEMORY_COLUMNS = {ALLOCATIONS: 0, BYTES_ALLOCATED: 1}

@@ -5,9 +5,9 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from harness.benchmarks.launch import Launch
 from harness.explain.profilers import addresses
 from harness.explain.profilers.profiler import Profiler, Unprofiled
+from harness.own.launch import Launch
 from harness.system import children
 
 _HERE = Path(__file__).parent

@@ -6,8 +6,8 @@ from itertools import accumulate
 from pathlib import Path
 from urllib.parse import unquote
 
-from harness.benchmarks.launch import Launch
 from harness.explain.profilers.profiler import Profiler, RawStack, Sample
+from harness.own.launch import Launch
 
 
 def _attach(launch: Launch, folder: Path) -> Launch:

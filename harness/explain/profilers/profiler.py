@@ -4,8 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from harness.benchmarks.launch import Launch
 from harness.errors import HarnessError
+from harness.own.launch import Launch
 
 RawStack = tuple[tuple[str, str], ...]  # function and file, outermost first
 

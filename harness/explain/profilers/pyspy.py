@@ -6,8 +6,8 @@ import sys
 import sysconfig
 from pathlib import Path
 
-from harness.benchmarks.launch import Launch
 from harness.explain.profilers.profiler import Profiler, Sample, Unprofiled
+from harness.own.launch import Launch
 
 NATIVE_FRAMES = sys.platform == "linux"  # py-spy cannot unwind native code on macOS
 READY = b"Sampling process"

@@ -1,1 +1,0 @@
-"""Command mode: a project's own benchmarks, run in paired rounds."""

@@ -1,0 +1,1 @@
+"""What every command shares: its options, printing its result, and the process that it owns."""

@@ -1,0 +1,20 @@
+"""A leaderboard in the format that was asked for."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from harness.errors import HarnessError
+
+if TYPE_CHECKING:
+    from harness.leaderboard.model import Leaderboard
+
+FORMATS = ("text", "markdown", "json", "csv")
+
+
+def render(board: Leaderboard, format_: str) -> str:
+    """In one of the formats, or as "html"."""
+    if format_ not in (*FORMATS, "html"):
+        raise HarnessError(f"A leaderboard has no format '{format_}'. Use {', '.join(FORMATS)}.")
+    return str(import_module(f"harness.leaderboard.report.{format_}").render(board))
