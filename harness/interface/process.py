@@ -25,8 +25,10 @@ T = TypeVar("T")
 
 # `timeout`, `make` and `uv run` pass on a signal that their whole group gets, so one can arrive twice.
 _ECHO_SECONDS = 0.25
-_START = "import sys; sys.path += sys.argv[2:]; "
+_START = (
+    "import sys; sys.path += sys.argv[2:]; "
     "from harness.interface.process import serve; serve(int(sys.argv[1]))"
+)
 _owned = ContextVar("owned", default=False)
 
 
