@@ -7,9 +7,9 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct, structs
 
-from harness.environments import cargo, cargo_reuse, data, dependencies, native, pyprojects, wheels
+from harness.environments import cargo, cargo_reuse, data, dependencies, layouts, native, pyprojects, wheels
 from harness.environments.accidents import build_failure
-from harness.environments.environment import Environment, runs_on_python
+from harness.environments.environment import Environment, Link, runs_on_python
 from harness.environments.javascript import is_javascript
 from harness.environments.toolchain import compilers, find_interpreter, uv
 from harness.environments.tracking import track
@@ -32,6 +32,7 @@ class _Facts(Struct):
     packages: dict[str, str] = {}
     import_paths: list[str] = []
     libraries: list[str] = []
+    link: Link | None = None
 
 
 def build_environment(plan: Plan, python_request: str = "") -> Environment:
@@ -68,7 +69,9 @@ def build_environment(plan: Plan, python_request: str = "") -> Environment:
     # Cargo may run again, and its config may have changed since the build.
     if (own_worker or isinstance(recipe, Command)) and any(n.endswith(cargo.MANIFEST) for n in plan.files):
         environment = _confined(environment)
-    return structs.replace(environment, import_paths=facts.import_paths, libraries=facts.libraries)
+    return structs.replace(
+        environment, import_paths=facts.import_paths, libraries=facts.libraries, link=facts.link
+    )
 
 
 def missing_tools(plan: Plan) -> str:
@@ -115,6 +118,8 @@ def _build(environment: Environment, workshop: Path) -> _Facts:
         facts.packages |= crates
     else:
         _install(environment, workshop, facts)
+    made = [*map(Path, facts.libraries[:1]), *environment.venv.glob("lib/**/*.so")]
+    facts.link = layouts.keep_link(environment, workshop, made) if runs_on_python(recipe) else None
     return facts
 
 
@@ -138,7 +143,7 @@ def _install(environment: Environment, workshop: Path, facts: _Facts) -> None:
     output = environment.folder / "wheels"
     if folders:
         folders = pyprojects.with_local_dependencies(tree, folders)
-        variables = environment.variables()
+        variables = environment.variables() | layouts.recording(workshop)
         built, crates = wheels.build_wheels(tree, folders, workshop, environment.python, variables, output)
         requirements += [f"{wheel.name.partition('-')[0]} @ {wheel.as_uri()}" for wheel in built]
         facts.packages |= crates

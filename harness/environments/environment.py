@@ -35,6 +35,13 @@ def runs_on_python(recipe: Recipe | Command) -> bool:
     return isinstance(recipe, Recipe) and not (recipe.worker or javascript.is_javascript(recipe.adapter))
 
 
+class Link(Struct, frozen=True):
+    """A library that the side can link again."""
+
+    linker: str
+    library: str
+
+
 class Environment(Struct, frozen=True, kw_only=True):
     plan: Plan
     side: Side
@@ -44,6 +51,8 @@ class Environment(Struct, frozen=True, kw_only=True):
     import_paths: list[str] = []  # for source that is not a package
     confinement: dict[str, str] = {}  # variables that keep Cargo's output in the tree
     libraries: list[str] = []  # the side's own shared libraries, a native adapter's first
+    link: Link | None = None
+    stand_ins: dict[str, str] = {}  # the file to load in a library's place
 
     @property
     def tree(self) -> Path:
@@ -82,10 +91,13 @@ class Environment(Struct, frozen=True, kw_only=True):
             own["HARNESS_INCLUDE"] = str(NATIVE / "include")
         if self.libraries:
             foreign = [str(cache.root()), str(self.plan.origin)]
-            own["HARNESS_NATIVE"] = json.dumps({"built": self.libraries, "foreign": foreign})
+            built = [self.stand_ins.get(path, path) for path in self.libraries]
+            own["HARNESS_NATIVE"] = json.dumps({"built": built, "foreign": foreign})
             # Ahead of an installed copy, and of the folder in which they were built.
             search = [*(str(Path(path).parent) for path in self.libraries), inherited.get(_SEARCH, "")]
             own[_SEARCH] = os.pathsep.join(filter(None, dict.fromkeys(search)))
+        if self.stand_ins:
+            own["HARNESS_STAND_INS"] = json.dumps(self.stand_ins)
         keep_private(self.plan.recipe.env)
         return inherited | own | self.plan.recipe.env | self.confinement
 

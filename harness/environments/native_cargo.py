@@ -9,7 +9,7 @@ import re
 import shutil
 from pathlib import Path
 
-from harness.environments import cargo, cargo_reuse
+from harness.environments import cargo, cargo_reuse, layouts
 from harness.environments.environment import Environment
 from harness.environments.wheels import BUILD_TIMEOUT
 from harness.settings.config import Recipe
@@ -47,7 +47,7 @@ def build(
     chosen = re.search(r"--profile[= ](\S+)", " ".join(recipe.options))
     prefix = f"CARGO_PROFILE_{chosen[1] if chosen else 'release'}".upper().replace("-", "_")
     profile = {f"{prefix}_{name}": value for name, value in _PROFILE.items()}
-    variables = profile | environment.variables() | cargo.output_in(target)
+    variables = profile | environment.variables() | cargo.output_in(target) | layouts.recording(workshop)
     products = f"**/examples/lib{_EXAMPLE}.*"
     for earlier in list(target.glob(products)):
         earlier.unlink()

@@ -8,8 +8,7 @@ from msgspec import structs
 from harness.errors import HarnessError
 from harness.pipeline.request import Request
 from harness.render.wording import printable
-from harness.runs.machine import now
-from harness.runs.model import Run, Shard
+from harness.runs.model import Run
 from harness.runs.shards import parse_shard
 from harness.settings.config import Project
 from harness.sides.default_branch import fork_point
@@ -87,7 +86,7 @@ def _measured(
 ) -> Run:
     from harness.pipeline.findings import Announcer
     from harness.pipeline.interrupted import mark_interrupted
-    from harness.pipeline.measured import check_request, compare_measured, plan_pair
+    from harness.pipeline.measured import check_request, compare_measured, plan_pair, unmeasured
     from harness.rounds.watch import watching
     from harness.sides.gate import gated
 
@@ -96,9 +95,7 @@ def _measured(
         plans = plan_pair(sides, request)
         check_request(plans, request)
         note = f"The working tree is identical to {same.commit[:10]}, so nothing was built or measured."
-        run = Run(paired=True, sides=[plan.side for plan in plans], cases=[], created=now(), notes=[note])
-        run.shard = Shard(*part, plan=same.commit) if part else None
-        return run
+        return unmeasured(plans, note, part)
     with watching(Announcer(accept)) as watch:
         run = compare_measured(sides, request, part)
     run.options = [*run.options, *_selection(request)]

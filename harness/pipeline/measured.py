@@ -8,6 +8,7 @@ from msgspec import structs
 
 from harness.environments.builder import build_environment
 from harness.environments.environment import Environment, dependency_notes
+from harness.environments.sameness import build_the_same
 from harness.errors import HarnessError
 from harness.pipeline import own_benchmarks
 from harness.pipeline.request import Request
@@ -27,6 +28,8 @@ from harness.system import cache
 Part = tuple[int, int]  # a shard's number, and how many there are
 Route = tuple[Request, Sequence[Environment]]  # a request for one table, and the sides as that builds them
 
+_SAME_BUILD = "Both sides build to the same code, with the same dependencies, adapter and data."
+
 
 class Measurement(Protocol):
     """The cases of one route, found and not yet measured."""
@@ -43,17 +46,19 @@ class Measurement(Protocol):
 
 def compare_measured(sides: Sequence[Buildable], request: Request, part: Part | None = None) -> Run:
     planned = [(route, plan_pair(sides, route)) for route in split(request, sides)]
-    if not (request.base or request.head) and all(_needless(plans, route) for route, plans in planned):
-        plans = planned[0][1]
-        note = f"Nothing differs under {', '.join(request.project.config.paths)}."
-        run = Run(paired=True, sides=[plan.side for plan in plans], cases=[], created=now(), notes=[note])
-        run.shard = _shard(part, plans)
-        return run
-    for route, plans in planned:
-        check_request(plans, route)
-    run = measure(
-        [(route, build_pair(plans, route)) for route, plans in planned], request, part, request.metrics()
-    )
+    plans = planned[0][1]
+    may_skip = not (request.base or request.head) and all(_is_a_change(*pair) for _, pair in planned)
+    if may_skip and all(
+        nothing_relevant_differs(base, head, route.project) for route, (base, head) in planned
+    ):
+        return unmeasured(plans, f"Nothing differs under {', '.join(request.project.config.paths)}.", part)
+    for route, pair in planned:
+        check_request(pair, route)
+    routes = [(route, build_pair(pair, route)) for route, pair in planned]
+    if may_skip and all(build_the_same(*environments) for _, environments in routes):
+        cache.trim()
+        return unmeasured(plans, _SAME_BUILD, part)
+    run = measure(routes, request, part, request.metrics())
     if set(request.only) < set(ASPECTS):
         run.only = [aspect for aspect in ASPECTS if aspect in request.only]
     notes = [note for route, (base, head) in planned for note in notes_on(base, head, route.project)]
@@ -64,12 +69,16 @@ def compare_measured(sides: Sequence[Buildable], request: Request, part: Part | 
     return run
 
 
-def _needless(plans: Sequence[Plan], request: Request) -> bool:
-    """An adapter that a side has to borrow is new, and may never have run."""
-    base, head = plans
-    if base.side.commit == head.side.commit:  # which is how people test a machine
-        return False
-    return nothing_relevant_differs(base, head, request.project) and not (base.borrowed or head.borrowed)
+def _is_a_change(base: Plan, head: Plan) -> bool:
+    """Not a revision against itself, which tests a machine, nor a new adapter, which may never have run."""
+    sources = base.is_source and head.is_source
+    return sources and base.side.commit != head.side.commit and not (base.borrowed or head.borrowed)
+
+
+def unmeasured(plans: Sequence[Plan], reason: str, part: Part | None) -> Run:
+    """The pass of sides that cannot differ."""
+    sides = [plan.side for plan in plans]
+    return Run(paired=True, sides=sides, cases=[], created=now(), notes=[reason], shard=_shard(part, plans))
 
 
 def plan_pair(sides: Sequence[Buildable], request: Request) -> list[Plan]:
@@ -173,6 +182,6 @@ def starting_seconds() -> float:
     return min(time.process_time(), 0.5)
 
 
-def _shard(part: Part | None, plans: list[Plan], *settings: object) -> Shard | None:
+def _shard(part: Part | None, plans: Sequence[Plan], *settings: object) -> Shard | None:
     sides = [(identities(plan.files), plan.recipe, plan.side.changes) for plan in plans]
     return Shard(*part, plan=cache.key_of(sides, *settings)) if part else None

@@ -8,6 +8,7 @@ from harness.comparison.judge import judge
 from harness.comparison.model import Comparison
 from harness.environments.builder import build_environment
 from harness.environments.environment import Environment
+from harness.environments.sameness import build_the_same
 from harness.pipeline.measured import measure
 from harness.pipeline.request import Request
 from harness.pipeline.routes import split
@@ -34,7 +35,9 @@ def build(side: Buildable, newest: Buildable, request: Request) -> Built:
 
 def same_code(base: Built, head: Built, request: Request) -> bool:
     return all(
-        old.folder == new.folder or nothing_relevant_differs(old.plan, new.plan, request.project)
+        old.folder == new.folder
+        or nothing_relevant_differs(old.plan, new.plan, request.project)
+        or build_the_same(old, new)
         for old, new in zip(base.environments, head.environments, strict=True)
     )
 

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Collection, Sequence
 
 from harness.environments.environment import Environment
+from harness.environments.layouts import may_differ_by_layout
+from harness.phrases import first_of
 from harness.rounds.agenda import Task
 from harness.rounds.blocking import BlockingTask
 from harness.rounds.budget import Budget
@@ -12,7 +14,7 @@ from harness.rounds.locating import LocatingTask
 from harness.rounds.memory import MemoryTask
 from harness.rounds.planning import empty_case
 from harness.rounds.scheduler import run_tasks
-from harness.rounds.timing import TimingTask
+from harness.rounds.timing import RelinkedTask, TimingTask
 from harness.rounds.trial import Bench, Trial
 from harness.rounds.visits import by_model
 from harness.runs.model import ALL_METRICS, ASPECTS, LEAK_METRICS, OUTPUT, P99, TIME, Case, Outcome
@@ -40,18 +42,21 @@ def measure_suites(
         meanwhile()
         return cases, []
 
-    bench = Bench(environments, budget, min_rounds)
+    bench = Bench(environments, budget, may_differ_by_layout(*environments), min_rounds)
     rows = rows or sum(len(case.series) for case in cases)
     trials = [Trial(workload, case, rows, bench) for workload, case in zip(workloads, cases, strict=True)]
     tasks = [task for group in by_model(trials) for task in _tasks(group, bench, metrics)]
     with bench.metronomes:
         run_tasks(tasks, budget, meanwhile)
+    if relinked := [trial.case.name for trial in trials if trial.relinked]:
+        names = first_of(relinked, 3)
+        bench.notes.append(f"To rule out code layout, each round had a fresh link of both sides: {names}.")
     return [_finished(trial) for trial in trials], list(dict.fromkeys(bench.notes))
 
 
 def _tasks(trials: list[Trial], bench: Bench, metrics: Collection[str]) -> list[Task]:
     tasks: list[Task] = [TimingTask(trials, bench, all_cores=False), MemoryTask(trials, bench)]
-    tasks += [GrowthTask(trials, bench), BlockingTask(trials, bench)]
+    tasks += [RelinkedTask(trials, bench), GrowthTask(trials, bench), BlockingTask(trials, bench)]
     if {OUTPUT, *ASPECTS["time"]} & set(metrics):
         threaded = [trial for trial in trials if trial.case.threaded]
         # Timing on all cores compares the outputs as it goes.

@@ -1,16 +1,18 @@
 """Timed rounds: a fresh pair of workers runs every undecided case of a model."""
 
 from collections import Counter
-from collections.abc import Sequence
-from contextlib import nullcontext
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 
+from harness.environments.environment import Environment
+from harness.environments.layouts import relinked
 from harness.rounds import clocks, schedules, turns
 from harness.rounds.agenda import Stage, Standing
 from harness.rounds.checks import check_outputs
 from harness.rounds.manner import Manner, reworded
 from harness.rounds.planning import timed_metric
 from harness.rounds.replies import Reply
-from harness.rounds.team import Fault, Team
+from harness.rounds.team import Fault, Team, fresh_seed
 from harness.rounds.trial import Bench, Trial
 from harness.rounds.visits import Visits
 from harness.runs.model import CPU, IMPORT, P99, TIME
@@ -39,8 +41,12 @@ class TimingTask(Visits[Trial]):
     def run_round(self, number: int) -> None:
         # A manner that is found meanwhile voids this round, whose cases have their processes by then.
         self._manners[number] = {trial: trial.manner for trial in self.trials}
-        super().run_round(number)
+        with self.environments() as environments:
+            self.run_on(environments, number)
         del self._manners[number]
+
+    def environments(self) -> AbstractContextManager[Sequence[Environment]]:
+        return nullcontext(self._bench.environments)
 
     def company(self, trial: Trial) -> object:
         # Another case on the same text would leave it in the engine's memory.
@@ -49,16 +55,21 @@ class TimingTask(Visits[Trial]):
     def standing(self, trial: Trial) -> list[Standing]:
         if self._void[trial] >= _MOST_VOID_ROUNDS:
             return []
+        return trial.standing(self.metrics(trial))
+
+    def metrics(self, trial: Trial) -> list[str]:
+        """Those of the case that this task measures now."""
         metric = timed_metric(trial.workload, self.all_cores)
-        return trial.standing([metric, *[P99] * (metric == TIME), *[IMPORT] * (not self.all_cores)])
+        own = self.all_cores or not trial.relinked
+        return [*[metric] * own, *[P99] * (metric == TIME), *[IMPORT] * (not self.all_cores)]
 
     def visit(self, team: Team, trial: Trial, number: int) -> None:
         workload, manner = trial.workload, self._manners[number][trial]
-        if workload.definition.operation == "load" and not self.all_cores:
+        if workload.definition.operation == "load" and IMPORT in self.metrics(trial):
             self._time_import(team, trial, number)
         schedule, expected = self._warm_up(team, trial, manner, number)
         metric = timed_metric(workload, self.all_cores)
-        if tail := metric == TIME and bool(trial.standing([P99])):
+        if tail := P99 in self.metrics(trial) and bool(trial.standing([P99])):
             schedule = schedules.call_by_call(schedule, workload.count)
         with self._bench.metronomes.ticking() if schedule.together else nullcontext():
             replies = turns.play(team, schedule, expected, manner.finish)
@@ -77,7 +88,10 @@ class TimingTask(Visits[Trial]):
         calls = workload.count * schedule.passes * schedule.repeat
         with trial.lock:
             if trial.manner is manner:
-                trial.record(number, {metric: [side / calls for side in seconds]})
+                if metric in self.metrics(trial):
+                    trial.record(number, {metric: [side / calls for side in seconds]})
+                if not self.all_cores:
+                    trial.doubt_layout(metric)
                 if tail:
                     trial.record(number, {P99: [clocks.p99(side) / schedule.passes for side in by_slice]})
 
@@ -114,6 +128,21 @@ class TimingTask(Visits[Trial]):
             replies = team.ask_all(request)
         schedule = schedules.warm_schedule(workload.count, list(map(clock, replies)), self._way, number)
         return schedule, expected * schedule.repeat
+
+
+class RelinkedTask(TimingTask):
+    """Each round has its own layout of each side's code, so a layout is noise like any other."""
+
+    def __init__(self, trials: Sequence[Trial], bench: Bench) -> None:
+        super().__init__(trials, bench, all_cores=False)
+
+    def metrics(self, trial: Trial) -> list[str]:
+        return [timed_metric(trial.workload, all_cores=False)] * trial.relinked
+
+    @contextmanager
+    def environments(self) -> Iterator[Sequence[Environment]]:
+        with ExitStack() as stack:
+            yield [stack.enter_context(relinked(side, fresh_seed())) for side in self._bench.environments]
 
 
 def _check_clocks(team: Team, replies: list[list[list[Reply]]], seconds: list[float]) -> None:

@@ -5,6 +5,8 @@ from functools import partial
 
 from msgspec import Struct, field
 
+from harness.comparison.model import Row
+from harness.comparison.paired import is_finding
 from harness.environments.environment import Environment
 from harness.rounds.budget import Budget
 from harness.rounds.ledger import Ledger
@@ -12,9 +14,20 @@ from harness.rounds.manner import Manner
 from harness.rounds.metronome import Metronomes
 from harness.rounds.team import Fault, Team
 from harness.runs.model import COARSE_METRICS, MEMORY_UNITS, P99, TIMING_METRICS, Case, Outcome
+from harness.stats.paired import TIMING
 from harness.workloads.workload import Workload
 
 _REPEATABLE = (*MEMORY_UNITS, *COARSE_METRICS)
+
+_MOST_BY_LAYOUT = 1.1
+
+
+def _is_small_change(row: Row) -> bool:
+    """Whether or not it is a finding yet."""
+    if row.interval is None or row.verdict == "unchanged" or row.samples[0] < TIMING.min_rounds:
+        return False
+    low, high = row.interval
+    return 1 < max(low, 1 / high) < _MOST_BY_LAYOUT or (is_finding(row) and low <= 1 <= high)
 
 
 class Bench(Struct, frozen=True):
@@ -22,6 +35,7 @@ class Bench(Struct, frozen=True):
 
     environments: Sequence[Environment]
     budget: Budget
+    relinks: bool = False  # whether the sides can be timed in other layouts of their code
     min_rounds: int = 0  # to study the noise, rounds go on past the verdict
     notes: list[str] = []
     findings: set[tuple[str, str]] = set()
@@ -40,6 +54,7 @@ class Trial(Ledger):
         self.bench = bench
         self.forks = True
         self.manner = Manner()
+        self.relinked = False  # its time on one core is taken on builds that are linked anew for each round
         self.checks_due: set[bool] = set()  # of its outputs: whether each is on all cores
 
     @property
@@ -52,6 +67,13 @@ class Trial(Ledger):
             if manner != self.manner:
                 self.manner = manner
                 self.forget((*TIMING_METRICS, P99))
+
+    def doubt_layout(self, metric: str) -> None:
+        """A small change may be no more than where the code lies. The rounds that showed it do not count."""
+        with self.lock:
+            if self.bench.relinks and not self.relinked and any(map(_is_small_change, self.rows([metric]))):
+                self.relinked = True
+                self.forget([metric])
 
     def fail(self, fault: Fault, threads: int) -> None:
         self.blame(fault.outcomes, partial(self._outcome_alone, threads))

@@ -96,13 +96,16 @@ class Visits(Generic[T]):
         return bool(self.sides(trial) and set(self.standing(trial)) - {"decided"})
 
     def run_round(self, number: int) -> None:
+        self.run_on(self._environments, number)
+
+    def run_on(self, all_sides: Sequence[Environment | None], number: int) -> None:
         groups = grouped(filter(self._due, self.trials), self.company)
         groups.sort(key=lambda group: not _loads(group[0]))
         waiting = [trial for group in groups for trial in group]
         while waiting := [trial for trial in waiting if self.sides(trial)]:
             self.budget.check()
             sides = {side for trial in waiting for side in self.sides(trial)}
-            environments = [e if side in sides else None for side, e in enumerate(self._environments)]
+            environments = [e if side in sides else None for side, e in enumerate(all_sides)]
             team = Team(
                 environments, self.budget, threads=self.threads, first=number, variables=self.variables
             )

@@ -157,7 +157,7 @@ class Worker:
 
     def _check_origins(self, origins: Sequence[str]) -> None:
         self.origins += origins
-        own = f"{self.environment.folder}{os.sep}"
+        own = f"{self.environment.folder}{os.sep}", *self.environment.stand_ins.values()
         for origin in origins:
             if os.path.isabs(origin) and not os.path.normpath(origin).startswith(own):  # noqa: PTH117
                 raise ForeignCode(

@@ -20,6 +20,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     origin: Path  # the folder that `files` mirror
     shared: Path  # the folder that `data` is taken from
     borrowed: bool = False  # the adapter or the benchmarks are not this revision's own
+    built_in_adapter: bool = False
 
     @property
     def is_source(self) -> bool:

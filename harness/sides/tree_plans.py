@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msgspec import structs
 
+from harness.bundle import ENGINES
 from harness.errors import HarnessError
 from harness.runs.model import Side
 from harness.settings.config import CONFIG_NAME, Command, Project, Recipe
@@ -68,8 +69,10 @@ def of_tree(
     prefix = project.folder.relative_to(repository).as_posix()
     if isinstance(recipe, Recipe):
         recipe = structs.replace(recipe, package="", version="")
+    built_in = False
     if isinstance(recipe, Recipe) and recipe.name:
-        guest = of_engine(side, find_engine(recipe.name, project))
+        engine = find_engine(recipe.name, project)
+        guest, built_in = of_engine(side, engine), engine.folder.is_relative_to(ENGINES)
         assert isinstance(guest.recipe, Recipe)
         if not guest.recipe.adapter:
             raise HarnessError(f"The engine '{recipe.name}' has no adapter to lend. Set 'worker' instead.")
@@ -92,4 +95,5 @@ def of_tree(
         recipe=recipe,
         origin=repository,
         shared=project.folder,
+        built_in_adapter=built_in,
     )

@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Callable
 
-from . import clock, forks, memory
+from . import clock, forks, memory, stand_ins
 from .adapters import method
 from .jobs import Job
 from .operations import Engine, Order
@@ -187,6 +187,7 @@ def serve(adapter: str, *import_paths: str) -> None:
     sys.path.append(str(Path(adapter).parent))
     descriptor = int(os.environ["HARNESS_FD"])
     os.set_inheritable(descriptor, False)
+    stand_ins.install()
     session = Session(adapter)
     with os.fdopen(descriptor, "rb") as requests, os.fdopen(os.dup(descriptor), "wb") as replies:
         for line in requests:
