@@ -16,11 +16,11 @@ from harness.errors import HarnessError
 from harness.phrases import clip
 from harness.settings.files import read_text
 from harness.workloads.chat_logs import Chat, chat_in, is_chat
+from harness.workloads.lfs import refuse_pointer
 
 MAX_CORPUS_BYTES = 500_000_000
 
 _AS_LINES = "To measure the file's own lines, name it .txt."
-_LFS_POINTER = re.compile(r"version https://git-lfs\S+\noid sha256:")
 _JSON_ENDINGS = (".json", ".jsonl", ".ndjson")
 _TITLE_LINES = 20
 # A cell named `text`, with the delimiter on one side of it or the other.
@@ -41,8 +41,7 @@ class Corpus(NamedTuple):
 def read_corpus(path: Path) -> Corpus:
     """Blank texts are dropped, so that how the file was saved makes no difference."""
     content = read_text(path, MAX_CORPUS_BYTES, "Save it as UTF-8 text, and not compressed.")
-    if _LFS_POINTER.match(content):
-        raise HarnessError(f"{path} is a Git LFS pointer, and not the text. Run `git lfs pull`.")
+    refuse_pointer(content, str(path))
     texts: list[str]
     chats: list[Chat] = []
     if not content.strip():

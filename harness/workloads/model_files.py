@@ -7,6 +7,7 @@ from typing import Any
 
 from harness.errors import HarnessError
 from harness.settings.files import read_text
+from harness.workloads.lfs import refuse_pointer
 
 MODEL_FILE = "tokenizer.json"
 CONFIG_FILE = "tokenizer_config.json"
@@ -37,11 +38,13 @@ REMEDY = f"Give a {MODEL_FILE}, as `Tokenizer.save` or `save_pretrained` of a fa
 def read_files(model: Path, source: str) -> dict[str, bytes]:
     """The checked content of a model's files by name, with no BOM or CRLF. `source` names it in errors."""
     text = read_text(model, MAX_MODEL_BYTES, REMEDY)
+    refuse_pointer(text, source)
     files = {MODEL_FILE: text.encode()}
     # Beside a file of another name, they would belong to another model.
     for name in OTHER_FILES if model.name == MODEL_FILE else ():
         if (path := model.parent / name).is_file():
             files[name] = _read_other(path)
+            refuse_pointer(files[name][:100].decode(errors="replace"), f"{name} beside {source}")
     for name in files.keys() & {CONFIG_FILE, SPECIAL_TOKENS_FILE}:
         json_object(f"{name} beside {source}", files[name], "Correct it, or remove it.")
     return files

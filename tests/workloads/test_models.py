@@ -70,6 +70,13 @@ def test_a_broken_config_is_named(tmp_path):
         model_path(folder_of(tmp_path, {"tokenizer.json": MODEL, "tokenizer_config.json": "{"}))
 
 
+@pytest.mark.parametrize("name", ["tokenizer.json", "tokenizer_config.json", "spiece.model"])
+def test_a_git_lfs_pointer_is_named(tmp_path, name):
+    pointer = f"version https://git-lfs.github.com/spec/v1\r\noid sha256:{'0' * 64}\r\nsize 9\r\n"
+    with pytest.raises(HarnessError, match=f"{name}.* is a Git LFS pointer"):
+        model_path(folder_of(tmp_path, {"tokenizer.json": MODEL, name: pointer}))
+
+
 def test_offline_a_model_comes_from_the_hubs_own_cache(tmp_path):
     repository, commit = tmp_path / "hub" / "models--some--model", "1" * 40
     folder_of(repository / "refs", {"main": commit})
