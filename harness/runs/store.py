@@ -29,6 +29,7 @@ _PYPERF_UNITS = {"second": "second", "byte": "byte"}
 _Sha256 = Annotated[str, msgspec.Meta(min_length=64)]
 
 
+# Not through pyperf, which searches the whole suite for each name that it adds: 2.5 s for 2,650 series.
 class _Sample(Struct):
     values: list[float]
 

@@ -1,7 +1,6 @@
 """The median's interval and the Mann-Whitney test, by benchstat's conventions, for many samples at once."""
 
 import math
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import accumulate, chain
@@ -17,7 +16,6 @@ CONFIDENCE = 0.95
 _EXACT_INTERVAL_LIMIT = 30
 _EXACT_TEST_LIMIT = 50
 _EXACT_TIED_TEST_LIMIT = 25
-_VALUES_FOR_32_BITS = 34  # 34 choose 17 is the last count to fit
 
 
 def by_size(*sides: Samples) -> Iterator[tuple[NDArray[np.intp], list[Floats]]]:
@@ -75,7 +73,10 @@ def finite_or_none(values: Floats) -> list[float | None]:
 
 @cache
 def _interval_ranks(size: int) -> tuple[int, int]:
-    """The ranks, from 1, of the closest order statistics that hold the median; the lower pair if two do."""
+    """The ranks, from 1, of the closest order statistics that hold the median; the lower pair if two do.
+
+    By hand, because benchstat's pair may be lopsided, and scipy's never is.
+    """
     normal = NormalDist(size / 2, math.sqrt(size) / 2)
 
     def chance_below(rank: int) -> float:
@@ -101,40 +102,28 @@ def u_tests(bases: Samples, heads: Samples) -> Floats:
 
 def _u_tests(base: Floats, head: Floats) -> Floats:
     m, n = base.shape[1], head.shape[1]
-    merged = np.hstack([base, head])
-    order = np.argsort(merged, kind="stable")
-    merged = np.take_along_axis(merged, order, axis=1)
-    steps = merged[:, 1:] != merged[:, :-1]
-    edge = np.ones((len(merged), 1), dtype=bool)
-    position = np.arange(m + n)
-    first = np.maximum.accumulate(np.where(np.hstack([edge, steps]), position, 0), axis=1)
-    last = np.minimum.accumulate(np.where(np.hstack([steps, edge]), position, m + n)[:, ::-1], axis=1)[
-        :, ::-1
-    ]
-    # Twice U is a whole number even with ties.
-    twice_u = ((first + last) * (order < m)).sum(axis=1) - m * (m - 1)
-    smaller = np.minimum(twice_u, 2 * m * n - twice_u)
-
-    varied = steps.any(axis=1)
-    limit = np.where(steps.all(axis=1), _EXACT_TEST_LIMIT, _EXACT_TIED_TEST_LIMIT)
-    exact = varied & (max(m, n) <= limit)
-    p_values = np.full(len(merged), np.nan)
+    ends = np.diff(np.sort(np.hstack([base, head])), append=np.inf) != 0
+    varied = ends[:, :-1].any(axis=1)
+    exact = varied & (max(m, n) <= np.where(ends.all(axis=1), _EXACT_TEST_LIMIT, _EXACT_TIED_TEST_LIMIT))
+    p_values = np.full(len(base), np.nan)
     if exact.any():
-        patterns = np.hstack([steps, edge])[exact].view(f"S{m + n}").ravel().tolist()
-        p_values[exact] = [
-            _exact_p(ends, m, u) for ends, u in zip(patterns, smaller[exact].tolist(), strict=True)
-        ]
+        old, new = base[exact, :, None], head[exact, None, :]
+        twice_u = (old > new).sum(axis=(1, 2)) + (old >= new).sum(axis=(1, 2))
+        smaller = np.minimum(twice_u, 2 * m * n - twice_u).tolist()
+        p_values[exact] = [_exact_p(row.tobytes(), m, u) for row, u in zip(ends[exact], smaller, strict=True)]
     if (large := varied & ~exact).any():
-        ties = ((last - first + 1.0) ** 2 - 1)[large].sum(axis=1)
-        variance = m * n / 12 * (m + n + 1 - ties / ((m + n) * (m + n - 1)))
-        distance = np.maximum(m * n - smaller[large] - 1, 0) / 2
-        p_values[large] = [math.erfc(z) for z in (distance / np.sqrt(2 * variance)).tolist()]
+        from scipy.stats import mannwhitneyu  # its import takes longer than a comparison of small samples
+
+        p_values[large] = mannwhitneyu(base[large], head[large], axis=1, method="asymptotic").pvalue
     return p_values
 
 
 @lru_cache(maxsize=2**16)
 def _exact_p(ends: bytes, m: int, twice_u: int) -> float:
-    """Twice the chance of so small a U. `ends` marks the last of each run of equal sorted values."""
+    """Twice the chance of so small a U. `ends` marks the last of each run of equal sorted values.
+
+    By hand, because scipy's exact test ignores ties, and benchstat's counts them.
+    """
     n = len(ends) - m
     if twice_u == m * n:
         return 1.0
@@ -142,47 +131,19 @@ def _exact_p(ends: bytes, m: int, twice_u: int) -> float:
     if len(ties) == 2 and 0 < m * (ties[0] - m) - twice_u < m + n:
         # benchstat rounds a negative bound towards zero here, and so counts the lowest possible U as well.
         twice_u = m * (ties[0] - m)
-    # Counting the lower and the upper half apart keeps the tables small, and lets other samples reuse them.
-    cut = bisect_right(list(accumulate(ties)), (m + n) // 2)
-    lower, upper = _ways_by_u(tuple(ties[:cut])), _ways_up_to_u(tuple(ties[cut:]))
-    ways = 0.0
-    for placed in range(max(0, m + 1 - len(upper)), min(m + 1, len(lower))):
-        left = twice_u - 2 * (m - placed) * (len(lower) - 1 - placed)
-        if left >= 0:
-            below = lower[placed][: left + 1]
-            above = upper[m - placed].take(np.arange(left, left - len(below), -1), mode="clip")
-            ways += float(below @ above)
-    return 2 * ways / math.comb(m + n, m)
+    return 2 * float(_ways(tuple(ties), m)[: twice_u + 1].sum()) / math.comb(m + n, m)
 
 
 @lru_cache(maxsize=1024)
-def _ways_up_to_u(ties: tuple[int, ...]) -> list[Floats]:
-    return [ways.cumsum() for ways in _ways_by_u(ties)]
-
-
-@lru_cache(maxsize=1024)
-def _ways_by_u(ties: tuple[int, ...]) -> list[Floats]:
-    """For each number of base values among these runs of ties, how many choices of them give each 2U."""
-    width = 4 if sum(ties) <= _VALUES_FOR_32_BITS else 8
-    counts = []
-    for packed in _packed_ways(ties, 8 * width):
-        digits = packed.to_bytes((packed.bit_length() // (8 * width) + 1) * width, "little")
-        counts.append(np.frombuffer(digits, f"<u{width}").astype(np.float64))
-    return counts
-
-
-@lru_cache(maxsize=4096)
-def _packed_ways(ties: tuple[int, ...], bits: int) -> list[int]:
-    """The same counts as the digits of numbers in base 2**bits, which add and shift faster than arrays."""
-    if not ties:
-        return [1]
-    before, tied = _packed_ways(ties[:-1], bits), ties[-1]
-    packed = before + [0] * tied
-    for taken in range(1, tied + 1):
-        choices = math.comb(tied, taken)
-        for placed, ways in enumerate(before):
-            heads = len(before) - 1 - placed
-            packed[placed + taken] += (ways if choices == 1 else ways * choices) << bits * taken * (
-                2 * heads + tied - taken
-            )
-    return packed
+def _ways(ties: tuple[int, ...], m: int) -> Floats:
+    """For each 2U up to its mean, how many choices of `m` base values among these runs of ties give it."""
+    # A column is twice the sum of the chosen values' ranks from 0, which is 2U + m(m - 1).
+    width = m * (sum(ties) - 1) + 1
+    ways = np.zeros((m + 1, width))
+    ways[0, 0] = 1
+    for tied, seen in zip(ties, accumulate(ties), strict=True):
+        before, twice_rank = ways.copy(), 2 * seen - tied - 1
+        for taken in range(1, min(tied, m) + 1):
+            if (shift := taken * twice_rank) < width:
+                ways[taken:, shift:] += math.comb(tied, taken) * before[:-taken, : width - shift]
+    return ways[m, m * (m - 1) :].copy()
