@@ -15,10 +15,10 @@ _MANIFEST = "package.json"
 _CONDITIONS = (".", "node", "import", "default", "require")
 # By lock file. Corepack runs the release that the project names.
 _INSTALLS = {
-    "package-lock.json": "npm ci",
-    "npm-shrinkwrap.json": "npm ci",
-    "pnpm-lock.yaml": "corepack pnpm install --frozen-lockfile",
-    "yarn.lock": "corepack yarn install --frozen-lockfile",
+    "package-lock.json": ("npm", "ci"),
+    "npm-shrinkwrap.json": ("npm", "ci"),
+    "pnpm-lock.yaml": ("corepack pnpm", "install --frozen-lockfile"),
+    "yarn.lock": ("corepack yarn", "install --frozen-lockfile"),
 }
 _DEPENDENCIES = ("dependencies", "devDependencies", "optionalDependencies", "peerDependencies", "workspaces")
 
@@ -65,15 +65,14 @@ def _proposal(sources: Sources, folder: Place, manifest: Any, entry: Place) -> P
     root = next(filter(is_workspace, folder.parents), folder)
     outer = _manifest(sources, root)
     locked = (command for name, command in _INSTALLS.items() if sources.has(root / name))
-    install = next(locked, "npm install")
+    manager, install = next(locked, ("npm", "install"))
     if root == folder and not any(setting(manifest, key) for key in _DEPENDENCIES):
         steps = []
-    elif "yarn" in install and sources.has(root / ".yarnrc.yml"):
+    elif "yarn" in manager and sources.has(root / ".yarnrc.yml"):
         # Node finds packages only in node_modules, which later releases of Yarn do without.
         steps = ["YARN_NODE_LINKER=node-modules corepack yarn install --immutable"]
     else:
-        steps = [install]
-    manager = install.rpartition(" ci" if install == "npm ci" else " install")[0]
+        steps = [f"{manager} {install}"]
     # A workspace's own script knows the order in which its members are built.
     if setting(outer, "scripts", "build"):
         steps.append(f"{manager} run build")

@@ -27,6 +27,10 @@ _running: set[subprocess.Popen[bytes]] = set()
 class CommandFailed(Exception):
     """A child exited with an error, or ran out of time. The message is the end of its output."""
 
+    def __init__(self, log: str, status: int | None = None) -> None:
+        super().__init__(log)
+        self.status = status  # negative for a signal
+
 
 class CommandTimedOut(CommandFailed):
     pass
@@ -171,7 +175,7 @@ def run(
     finally:
         stop(child)
     if child.returncode:
-        raise CommandFailed(f"{_text(output, keep)}\n{ending(child.returncode)}".strip())
+        raise CommandFailed(f"{_text(output, keep)}\n{ending(child.returncode)}".strip(), child.returncode)
     return _text(output, keep)
 
 
