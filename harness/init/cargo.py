@@ -1,7 +1,6 @@
 """Cargo packages and workspaces."""
 
 import os
-import re
 import shlex
 from collections.abc import Iterator
 from functools import partial
@@ -13,7 +12,6 @@ from harness.init.adapters import adapter_file, adapter_path
 from harness.init.cargo_metadata import Crate, workspace_crates
 from harness.init.proposal import Proposal
 from harness.init.sources import Place, Sources
-from harness.own.tools import criterion_flags
 from harness.settings.config import Project
 from harness.sides.engines import engine_folders, read_engine
 
@@ -30,7 +28,6 @@ def proposals(sources: Sources, project: Project) -> Iterator[Proposal]:
             continue
         proposal = Proposal(kind="cargo", about="a Cargo project", folder=root)
         try:
-            sources.toml(file)
             crates = workspace_crates(sources.folder / file)
         except HarnessError as error:
             taken.update(inner.parent for inner in sources.named(_MANIFEST, root))
@@ -82,7 +79,7 @@ def _add_engine(proposal: Proposal, sources: Sources, members: Members, project:
 def _add_benchmarks(proposal: Proposal, sources: Sources, members: Members) -> None:
     root = proposal.folder
     words: list[str] = []
-    versions = []
+    tools: list[str] = []
     data: set[Place] = set()
     unstable = False
     for folder, crate in sorted(members.items(), key=lambda member: member[0]):
@@ -98,34 +95,19 @@ def _add_benchmarks(proposal: Proposal, sources: Sources, members: Members) -> N
         words += [f"--features={'' if '/' in name else owner}{name}" for name in features]
         data |= sources.ignored_folders(folder, (f for f in files if f.is_relative_to(folder / "benches")))
         unstable |= libtest
-        versions.append(_criterion_version(sources, folder, crate))
-    if not versions:
+        needs = {dependency.name for dependency in crate.dependencies}
+        tools.append(next((tool for tool in ("criterion", "divan") if tool in needs), ""))
+    if not tools:
         return
 
-    flags = ""
-    # Any other target would refuse Criterion's flags. The harness then adds them where they belong.
-    if all(versions) and not unstable:
-        words += ["--bench", "*"]
-        flags = f" -- {shlex.join(criterion_flags(min(versions)))}"
+    words += [] if unstable else ["--bench", "*"]  # which spares building the unit tests
     command = shlex.join(["cargo", "bench", *words])
     proposal.command = {
         "dir": str(root),
         "build": f"{command} --no-run",
-        "run": command + flags,
+        "run": command,
+        "tool": tools[0] if len(set(tools)) == 1 else "",
         "env": {"RUSTC_BOOTSTRAP": "1"} if unstable else {},  # `#[bench]` otherwise needs a nightly Rust
         "data": sorted(map(str, data)),
     }
     proposal.to_fetch = sorted(str(folder) for folder in data if not (sources.folder / folder).exists())
-
-
-def _criterion_version(sources: Sources, folder: Place, crate: Crate) -> tuple[int, ...]:
-    """Empty unless all of the crate's benchmarks use Criterion."""
-    # Cargo does not tell which targets have a `main` of their own.
-    listed = sources.toml(folder / _MANIFEST).get("bench", ())
-    declared = {target.get("name") for target in listed if target.get("harness") is False}
-    for target in crate.having("bench"):
-        if target.name not in declared or not sources.holds(_place(sources, target.src_path), "criterion"):
-            return ()
-    wanted = next((each.req for each in crate.dependencies if each.name == "criterion"), "")
-    version = re.match(r"[\^~= ]*(\d+)\.(\d+)", wanted)
-    return tuple(map(int, version.groups())) if version else ()

@@ -12,15 +12,12 @@ from harness.system import children
 
 
 class Target(Struct, rename={"required_features": "required-features"}):
-    name: str
     kind: list[str]
-    src_path: str
     required_features: list[str] = []
 
 
 class Dependency(Struct):
     name: str
-    req: str
 
 
 class Crate(Struct):

@@ -104,4 +104,5 @@ def _benchmarks(calls: list[Call], root: Place) -> Table:
         "dir": str(root),
         "build": f"{configure} && cmake --build {_OUTPUT} -j {cores} --target {shlex.join(targets)}",
         "run": " && ".join(shlex.quote(f"{_OUTPUT}/bin/{target}") for target in targets),
+        "tool": "google-benchmark",
     }

@@ -26,6 +26,7 @@ def proposals(sources: Sources) -> Iterator[Proposal]:
                 "build": build,
                 "env": {"CGO_LDFLAGS": "-O2 -g -lm"} if links_rust else {},
                 "run": f"go test -vet=off -run='^$' -bench=. -benchmem -benchtime={GO_BENCHTIME} ./...",
+                "tool": "go",
             },
             lacking="" if has_benchmarks else "Write a benchmark: no _test.go file has a `func Benchmark`.",
         )

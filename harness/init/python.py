@@ -52,6 +52,7 @@ def _proposal(sources: Sources, project: Project, folder: Place, is_package: boo
                 "install": str(folder) if is_package else "",
                 "requires": list(dict.fromkeys(["pytest-benchmark", *_test_requirements(manifest)])),
                 "run": shlex.join([*pytest, "--benchmark-only", *PYTEST_FLAGS, *targets]),
+                "tool": "pytest-benchmark",
             },
         )
     return propose(

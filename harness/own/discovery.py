@@ -2,25 +2,30 @@
 
 import os
 import re
-from pathlib import Path
+from contextlib import suppress
 
 from harness.environments.environment import Environment
-from harness.errors import HarnessError
+from harness.errors import HarnessError, suggestion
 from harness.own import capture, tools
 from harness.own.launch import Launch
 from harness.own.program import Program
 from harness.own.result_files import ResultFiles
 from harness.settings.config import Command
-from harness.system import shell
+from harness.system import children, shell
 
 _CARGO_HASH = re.compile(r"-[0-9a-f]{16}$")
-_CRITERION_SOURCE = re.compile(rb"criterion-(\d+)\.(\d+)\.\d+/src")
+_LOCKED_CRITERION = re.compile(r'^name = "criterion"\nversion = "(\d+)\.(\d+)', re.M)
+_TOOLS = ("go", "criterion", "divan", "google-benchmark", "pytest-benchmark")
+_RUST_OPTIONS = {"--test-threads": "libtest", "--nresamples": "criterion", "--sample-count": "divan"}
+_HELP_SECONDS = 10.0
 
 
 def programs_of(environment: Environment) -> dict[str, Program]:
     """Keyed by a label that is the same on both sides. Raises CommandFailed if they do not compile."""
     command = environment.plan.recipe
     assert isinstance(command, Command)
+    if command.tool and command.tool not in _TOOLS:
+        raise HarnessError(f"[command]: unknown tool '{command.tool}'. {suggestion(command.tool, _TOOLS)}")
     files = ResultFiles(environment, command.results) if command.results else None
     whole = Launch(shell.shell_words(command.run), environment.directory, environment.variables())
 
@@ -40,30 +45,36 @@ def programs_of(environment: Environment) -> dict[str, Program]:
                         f"'run' has Cargo build {program}, outside the side's own copy, so both sides would "
                         "run the same program. Remove the --target-dir or --config that sends it there."
                     )
-                tool = _rust_tool(program, keeps_results=files is not None)
+                tool = _rust_tool(launch, command.tool, keeps_results=files is not None)
                 label = os.path.normpath(f"{place(launch)}/{_CARGO_HASH.sub('', program.name)}")
                 # A library, a binary and a benchmark may share one name.
                 label += "" if type(tool) is not tools.Libtest else " libtest"
                 while label in programs:
                     label += "'"
                 programs[label] = Program(launch, tool, files)
-    return dict(sorted(programs.items())) or {"": Program(whole, _shell_tool(command.run), files)}
+    return dict(sorted(programs.items())) or {"": Program(whole, _shell_tool(command), files)}
 
 
-def _rust_tool(program: Path, keeps_results: bool) -> tools.Tool:
-    content = program.read_bytes()
-    if b"RUST_TEST_THREADS" in content:
-        return tools.Libtest()
-    if b"nresamples" in content:
-        source = _CRITERION_SOURCE.search(content)
-        return tools.Criterion(tuple(map(int, source.groups())) if source else (1, 0), keeps_results)
-    return tools.Tool()
+def _rust_tool(launch: Launch, named: str, keeps_results: bool) -> tools.Tool:
+    """Targets differ, as a library's tool is libtest. So `named` serves only one that gives no answer."""
+    with suppress(children.CommandFailed):
+        question = [*launch.words[:1], "--help"]
+        usage = children.run(question, cwd=launch.folder, env=launch.variables, timeout=_HELP_SECONDS)
+        named = next((name for option, name in _RUST_OPTIONS.items() if option in usage), "")
+    if named == "criterion":
+        locks = (folder / "Cargo.lock" for folder in (launch.folder, *launch.folder.parents))
+        locked = _LOCKED_CRITERION.findall(next((lock.read_text() for lock in locks if lock.is_file()), ""))
+        # A later release takes an earlier one's flags.
+        return tools.Criterion(
+            min((tuple(map(int, found)) for found in locked), default=(1, 0)), keeps_results
+        )
+    return {"libtest": tools.Libtest, "divan": tools.Divan}.get(named, tools.Tool)()
 
 
-def _shell_tool(command: str) -> tools.Tool:
-    if re.search(r"(^|[\s/])py\.?test(\s|$)", command):
+def _shell_tool(command: Command) -> tools.Tool:
+    if command.tool == "pytest-benchmark" or re.search(r"(^|[\s/])py\.?test(\s|$)", command.run):
         return tools.Pytest()
-    last = command.rpartition("&&")[2]
-    if shell.takes_arguments(command) and re.search(r"\s--?test\.bench[=\s]", last):
+    is_go = command.tool == "go" or re.search(r"\s--?test\.bench[=\s]", command.run.rpartition("&&")[2])
+    if is_go and shell.takes_arguments(command.run):
         return tools.GoTest()
-    return tools.Tool()
+    return tools.GoogleBenchmark() if command.tool == "google-benchmark" else tools.Tool()

@@ -41,7 +41,8 @@ class Reading(Struct):
 
 class Program:
     def __init__(self, launch: Launch, tool: Tool, files: ResultFiles | None) -> None:
-        self.tool = tool
+        self._divan = tool if isinstance(tool, Divan) else None
+        self.tool = Tool() if self._divan else tool
         self._launch = launch
         self._files = files
 
@@ -75,7 +76,7 @@ class Program:
         self, name: str, seconds: float, attach: Callable[[Launch], Launch], budget: Budget
     ) -> tuple[str, bool]:
         """One benchmark under a profiler, or briefly for no `seconds`. The log, and whether it succeeded."""
-        tool = self._selecting_tool()
+        tool = self._divan or self.tool
         with self._clean_start() as scratch:
             launch = tool.only(tool.shortened(self._launch, scratch), [name])
             if seconds and tool.selects:
@@ -85,12 +86,7 @@ class Program:
 
     def runs_alone(self) -> bool:
         """Whether `run_at_length` leaves out the other benchmarks."""
-        return self._selecting_tool().selects
-
-    def _selecting_tool(self) -> Tool:
-        program = self._launch.folder / self._launch.words[0]
-        unknown = type(self.tool) is Tool and program.is_file()
-        return Divan() if unknown and b"DIVAN_MIN_TIME" in program.read_bytes() else self.tool
+        return (self._divan or self.tool).selects
 
     @contextmanager
     def _clean_start(self) -> Iterator[Path]:

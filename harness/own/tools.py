@@ -29,7 +29,7 @@ _CRITERION_RIVALS = {"--noplot": ["-n"]} | {
 }
 
 
-def criterion_flags(version: tuple[int, ...], may_stop_early: bool = True) -> list[str]:
+def _criterion_flags(version: tuple[int, ...], may_stop_early: bool) -> list[str]:
     # Before 0.5, times are whole seconds, and only 0.4 can stop early.
     if version == (0, 4) and may_stop_early:
         return ["--quick", "--measurement-time=1", "--noplot"]
@@ -56,7 +56,7 @@ class Tool:
     _min_time = _GOOGLE_SECONDS
 
     def shortened(self, launch: Launch, scratch: Path) -> Launch:
-        # Google Benchmark shows only in its output, which is too late for the first run.
+        # Unless `tool` names it, Google Benchmark shows only in its output: too late for the first run.
         return structs.replace(launch, variables={"BENCHMARK_MIN_TIME": self._min_time} | launch.variables)
 
     def lengthened(self, launch: Launch, seconds: int) -> Launch:
@@ -70,9 +70,9 @@ class Tool:
 
     def recognised(self, output: str) -> "Tool":
         """The tool for later runs, now that one has shown what it is."""
-        if type(self) is Tool and (_GOOGLE_WANTS_UNIT in output or _GOOGLE_OUTPUT.search(output)):
-            return GoogleBenchmark(wants_unit=_GOOGLE_WANTS_UNIT in output)
-        return self
+        if type(self) in (Tool, GoogleBenchmark) and _GOOGLE_WANTS_UNIT in output:
+            return GoogleBenchmark(wants_unit=True)
+        return GoogleBenchmark() if type(self) is Tool and _GOOGLE_OUTPUT.search(output) else self
 
     def only(self, launch: Launch, names: Sequence[str]) -> Launch:
         return launch
@@ -170,7 +170,7 @@ class Criterion(Libtest):
 
     def shortened(self, launch: Launch, scratch: Path) -> Launch:
         # --quick is refused beside a sample size, and leaves the names out of libtest's format.
-        flags = criterion_flags(self._version, not launch.mentions("--sample-size", "--output-format"))
+        flags = _criterion_flags(self._version, not launch.mentions("--sample-size", "--output-format"))
         launch = launch.with_defaults(flags, _CRITERION_RIVALS)
         # An empty home spares it a call to Cargo, and a comparison with its own last run.
         return launch if self._keeps_results else launch.extended(variables={"CRITERION_HOME": str(scratch)})

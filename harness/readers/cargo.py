@@ -17,9 +17,10 @@ _MARKS = (
     "error: ",
     "error[E",
 )
+# Cargo's newer layout has no `deps`, and `--verbose` prints the program's whole command.
 _TARGET = re.compile(
     r"^[ \t]*Running (?=.{0,1000}(?:deps[/\\]\w+-|-[0-9a-f]{16}\b))"
-    r".{0,1000}[/\\](\w+)-\w+(?:\.exe)?\)?[ \t]*$",
+    r".{0,1000}[/\\](\w+)-(?:\w+(?:\.exe)?\)?|[0-9a-f]{16}\S{0,5}(?: .{0,1000})? --bench`)[ \t]*$",
     re.M,
 )
 # A time, or a labelled count as those of iai, on a line that no harness that is read would print.

@@ -58,6 +58,7 @@ class Command(Build, kw_only=True, frozen=True):
     """The `[command]` table: a project's own benchmarks."""
 
     run: str  # a shell command, run in every round
+    tool: str = ""  # the benchmark tool that it starts
     results: str = ""  # a file, glob or Criterion folder that is read instead of the output
 
 

@@ -132,3 +132,12 @@ def test_a_fluke_in_heads_first_run_is_tried_on_base(
     repo.commit(MODULE | {"harness.toml": DRIVEN, "a_test.go": failing("base", base_fails_at)})
     repo.commit({"a_test.go": failing("head", 1)})
     assert verdicts(compare()) == {"A": verdict, "B": "unchanged"}
+
+
+def test_tool_names_what_a_script_starts(repo, compare, verdicts):
+    config = '[command]\nbuild = "go test -c -o bench.test"\nrun = "sh bench.sh"\n'
+    script = './bench.test -test.bench=. "$@"'
+    base = source(A="takes(b, 100)", B="takes(b, 100)")
+    repo.commit(MODULE | {"harness.toml": f'{config}tool = "go"', "bench.sh": script, "a_test.go": base})
+    repo.commit({"a_test.go": source(A='panic("new")', B="takes(b, 200)")})
+    assert verdicts(compare()) == {"A": "failed", "B": "regressed"}  # B has to be run without A

@@ -129,3 +129,12 @@ def test_deleted_benchmarks_are_not_borrowed_from_base(scripted, repo, compare):
     repo.git("rm", "-qr", "bench")
     repo.commit({})
     assert compare().status == 1
+
+
+@pytest.mark.parametrize("before", ["", 'tool = "google-benchmark"'])
+def test_head_may_name_the_tool_that_base_does_not(scripted, compare, verdicts, before):
+    scripted.configure(before)
+    scripted.commit("base", {"BM_a": 100, "BM_b": 100}, google=True)
+    scripted.configure('tool = "google-benchmark"')
+    scripted.commit("head", {"BM_a": 130, "BM_b": "exit"}, google=True)
+    assert verdicts(compare()) == {"BM_a": "regressed", "BM_b": "failed"}

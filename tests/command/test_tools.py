@@ -6,7 +6,7 @@ import pytest
 
 from harness.own.launch import Launch
 from harness.own.program import Program
-from harness.own.tools import Criterion, GoTest, Libtest, Tool
+from harness.own.tools import Criterion, GoogleBenchmark, GoTest, Libtest, Tool
 from harness.rounds.budget import Budget
 
 
@@ -68,7 +68,15 @@ print('    {\\n      "name": "%s", "real_time": 5, "cpu_time": 5\\n    }\\n  ]\\
 
 
 @pytest.mark.parametrize(("new", "lengths"), [(True, ["0.02", "0.02s"]), (False, ["0.02", "0.02"])])
-def test_each_google_benchmark_release_gets_the_length_as_it_spells_it(new, lengths):
+@pytest.mark.parametrize("tool", [Tool, GoogleBenchmark])
+def test_each_google_benchmark_release_gets_the_length_as_it_spells_it(new, lengths, tool):
     words = [sys.executable, "-IS", "-c", f"import os; NEW = {new}{GOOGLE}"]
-    program = Program(Launch(words, Path(), {}), Tool(), None)
+    program = Program(Launch(words, Path(), {}), tool(), None)
     assert [name for _ in lengths for name in program.run(None, Budget(60), None).found] == lengths
+
+
+def test_an_unknown_tool_is_refused(scripted, harness):
+    scripted.configure('tool = "criterium"')
+    scripted.commit("base", {"A": 100})
+    result = harness("list")
+    assert result.status == 2 and "Did you mean 'criterion'?" in result.err

@@ -32,13 +32,13 @@ def init(repo, harness):
 
 def test_a_project_in_a_subfolder(init):
     config, out = init(under("my tök", GO) | under("vendor/a", GO) | {"scripts/release.py": ""})
-    assert config["command"]["dir"] == "my tök"
+    assert config["command"]["dir"] == "my tök" and config["command"]["tool"] == "go"
     assert "Left out" not in out
 
 
 def test_benchmarks_that_exist_come_before_an_adapter_to_complete(init):
     config, _ = init(PYTHON | crate("tok"))
-    assert "--measurement-time=0.02" in config["command"]["run"]
+    assert (config["command"]["run"], config["command"]["tool"]) == ("cargo bench --bench '*'", "criterion")
 
 
 def test_kind_chooses(init, repo):
@@ -61,7 +61,7 @@ def test_a_workspace_runs_the_members_that_have_benchmarks(init):
     config, _ = init({"Cargo.toml": root} | under("crates/a", member) | under("crates/b", library))
     assert config["engine"] == {"adapter": "bench/adapter.rs", "crate": "b"}
     assert config["command"]["build"] == "cargo bench -p a --features=a/fast --bench '*' --no-run"
-    assert "--measurement-time=1 " in config["command"]["run"]
+    assert config["command"]["tool"] == "criterion"
 
 
 def test_a_crates_own_features_and_ignored_data(init):
@@ -73,7 +73,7 @@ def test_a_crates_own_features_and_ignored_data(init):
     assert "Fetch core/data/" in out
 
 
-def test_other_targets_are_not_given_criterions_flags(init):
+def test_libtests_benchmarks_may_be_in_any_target(init):
     config, _ = init(crate("tok") | {"benches/old.rs": "#[bench]\nfn old() {}"})
     assert config["command"]["run"] == "cargo bench"
 
@@ -109,6 +109,7 @@ def test_cmake_targets_and_google_benchmark(init):
     config, out = init(under("core", {"CMakeLists.txt": lists, "perf/CMakeLists.txt": bench}))
     assert config["engine"] == {"adapter": "bench/adapter.cpp", "dir": "core", "target": "Tok_core"}
     assert "-DTOK_BUILD_BENCHMARKS=ON" in config["command"]["build"]
+    assert config["command"]["tool"] == "google-benchmark"
     assert config["command"]["run"] == "harness-build/bin/speed" and "install Google Benchmark" in out
 
 
@@ -175,7 +176,8 @@ def test_run_in_a_subfolder_the_workflow_goes_there(repo, harness):
         ({"package.json": "{"}, [], "not valid JSON"),
         (PYTHON, ["--no-adapter"], "project with benchmarks"),
         (PYTHON | {"bench": ""}, [], "bench is a file"),
-        ({"Cargo.toml": "[package"}, [], "not valid TOML"),
+        ({"Cargo.toml": "[package"}, [], "Cargo cannot read Cargo.toml"),
+        ({"pyproject.toml": "[project"}, [], "not valid TOML"),
         (GO, ["--action", "nowhere"], "does not say where"),
     ],
 )

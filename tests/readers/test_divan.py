@@ -98,3 +98,19 @@ PIECES = re.findall(r"[\w.]+| +|\W", TREE)
 def test_a_damaged_tree_is_compared_or_refused(compare, changes):
     with contextlib.suppress(HarnessError):
         compare(TREE, "".join(changes.get(at, piece) for at, piece in enumerate(PIECES)))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "benches/my-b.rs (target/release/deps/my_b-4813ef743811a832)",
+        "benches/my-b.rs (target/release/build/my-tok/4813ef743811a832/out/my_b-4813ef743811a832)",
+        "`/tok/target/release/deps/my_b-4813ef743811a832 --bench`",
+        "`'/my tok/target/release/deps/my_b-4813ef743811a832' bpe/a-b --bench`",
+    ],
+    ids=["usual", "new layout", "verbose", "verbose and filtered"],
+)
+def test_a_target_is_known_however_cargo_announces_it(line):
+    compiling = "     Running `rustc --extern a=/tok/target/release/deps/liba-0123456789abcdef.rlib`\n"
+    log = f"     Running {line}\n{compiling}a      time:   [9.9 ns 10 ns 10.1 ns]\n"
+    assert [found.context for found in read_text(log, "log").benchmarks] == [{"target": "my_b"}]
