@@ -53,7 +53,7 @@ def _read_memory(entries: list[_Entry], recorder: Recorder) -> None:
     """hyperfine gives the most that any of its children has used so far, earlier commands included."""
     figures = [figure for entry in entries for figure in entry.memory_usage_byte or ()]
     cumulative = all(before <= after for before, after in pairwise(figures))
-    inherited = 0.0
+    inherited, notes = 0.0, []
     for entry in entries:
         # The figure is 0 on Windows.
         if not (peaks := entry.memory_usage_byte) or not any(peaks):
@@ -62,6 +62,6 @@ def _read_memory(entries: list[_Entry], recorder: Recorder) -> None:
             recorder.add_samples(entry.command, PEAK_MEMORY, "byte", peaks)
             if inherited and median(peaks) <= inherited + MEMORY_FLOOR:
                 recorder.benchmark(entry.command).metrics[PEAK_MEMORY].ceiling = True
-                if _HIDDEN not in recorder.results.notes:
-                    recorder.results.notes.append(_HIDDEN)
+                notes = [_HIDDEN]
         inherited = peaks[-1] if cumulative else 0.0
+    recorder.results.notes += notes
