@@ -11,7 +11,7 @@ from harness.errors import HarnessError
 from harness.system import children
 
 
-class Target(Struct, rename={"required_features": "required-features"}):
+class CrateTarget(Struct, rename={"required_features": "required-features"}):
     kind: list[str]
     required_features: list[str] = []
 
@@ -23,10 +23,10 @@ class Dependency(Struct):
 class Crate(Struct):
     name: str
     manifest_path: str
-    targets: list[Target]
+    targets: list[CrateTarget]
     dependencies: list[Dependency]
 
-    def having(self, *kinds: str) -> list[Target]:
+    def having(self, *kinds: str) -> list[CrateTarget]:
         return [target for target in self.targets if set(kinds) & set(target.kind)]
 
 

@@ -27,7 +27,7 @@ _NO_SUITES = (
 )
 
 
-class Setup(Struct):
+class InitResult(Struct):
     found: Proposal | None = None  # None if there was a config already
     others: list[Proposal] = []
     coverage: tuple[str, ...] = ()  # what the new config checks
@@ -36,12 +36,12 @@ class Setup(Struct):
     steps: list[str] = []
 
 
-def set_up(kind: str | None, action: str | None, workflows: bool, adapter: bool) -> Setup:
+def set_up(kind: str | None, action: str | None, workflows: bool, adapter: bool) -> InitResult:
     here = Path.cwd().resolve()
     repository = repository_around(here)
     if repository is None:
         raise HarnessError("The harness compares git revisions, and this is no repository. Run `git init`.")
-    setup = Setup()
+    setup = InitResult()
     files = {here / CONFIG_NAME: ""}
     if not os.path.lexists(here / CONFIG_NAME):
         found, *others = _ranked(Project(Config(), here, None, repository), kind, adapter)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from msgspec import Struct, structs
 
 from harness.own.cores import ALL_CORES, can_pin
-from harness.own.survey import Survey
+from harness.own.survey import FirstRuns
 from harness.readers.failures import filtered
 from harness.readers.model import comparable
 from harness.runs.model import CPU, PEAK_MEMORY, TIME, Case, Outcome, Series
@@ -17,7 +17,7 @@ BUILD = "(build)"
 
 class Entry(Struct):
     case: Case  # with its outcomes, and no values yet
-    survey: Survey | None = None
+    survey: FirstRuns | None = None
     name: str = ""  # within its program
 
 
@@ -31,7 +31,10 @@ def unbuilt(failures: Sequence[str], filters: Sequence[str]) -> list[Entry]:
 
 
 def entries_of(
-    surveys: Sequence[Survey], filters: Sequence[str], thresholds: Thresholds, metrics: Collection[str] | None
+    surveys: Sequence[FirstRuns],
+    filters: Sequence[str],
+    thresholds: Thresholds,
+    metrics: Collection[str] | None,
 ) -> list[Entry]:
     """`metrics` is None for all that the tool reports."""
     counts = Counter(name for survey in surveys for name in survey.names())
@@ -51,7 +54,7 @@ def entries_of(
     return [entry for entry in entries if entry.case.name in kept]
 
 
-def _lost(survey: Survey, name: str, metrics: Collection[str] | None) -> list[str]:
+def _lost(survey: FirstRuns, name: str, metrics: Collection[str] | None) -> list[str]:
     base, head = survey.readings[0].found[name], survey.readings[-1].found[name]
     # hyperfine's peak also goes missing when it falls below an earlier command's.
     lost = base.keys() - head.keys() - {PEAK_MEMORY}
@@ -59,7 +62,7 @@ def _lost(survey: Survey, name: str, metrics: Collection[str] | None) -> list[st
 
 
 def _series(
-    survey: Survey, name: str, case_name: str, thresholds: Thresholds, metrics: Collection[str] | None
+    survey: FirstRuns, name: str, case_name: str, thresholds: Thresholds, metrics: Collection[str] | None
 ) -> list[Series]:
     base, head = survey.readings[0].found[name], survey.readings[-1].found[name]
     series = {

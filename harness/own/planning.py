@@ -4,21 +4,23 @@ from msgspec import structs
 
 from harness.own.calm import Calm
 from harness.own.cores import ALL_CORES, can_pin
-from harness.own.program import Reading
-from harness.own.survey import Survey
-from harness.own.tasks import BenchmarkTask, Method
+from harness.own.program import ProgramRun
+from harness.own.survey import FirstRuns
+from harness.own.tasks import BenchmarkTask, RunMethod
 from harness.rounds.budget import Budget
 from harness.rounds.ledger import Ledger
 
 
-def plan_tasks(survey: Survey, ledgers: dict[str, Ledger], budget: Budget, calm: Calm) -> list[BenchmarkTask]:
+def plan_tasks(
+    survey: FirstRuns, ledgers: dict[str, Ledger], budget: Budget, calm: Calm
+) -> list[BenchmarkTask]:
     """A benchmark may need the ones before it, or several cores. Such a one runs as it did at first."""
     seconds = max(side.seconds for side in survey.readings)
-    whole = Method(survey=survey, selects=False, pinned=False, seconds=seconds, calm=calm)
+    whole = RunMethod(survey=survey, selects=False, pinned=False, seconds=seconds, calm=calm)
     left = dict(ledgers)
     tasks = []
 
-    def assign(method: Method, names: list[str]) -> BenchmarkTask:
+    def assign(method: RunMethod, names: list[str]) -> BenchmarkTask:
         group = {name: left.pop(name) for name in names}
         tasks.append(task := BenchmarkTask(method, group, budget))
         task.blame(*survey.flukes(names))
@@ -33,7 +35,7 @@ def plan_tasks(survey: Survey, ledgers: dict[str, Ledger], budget: Budget, calm:
     def attempt(names: list[str], selects: bool) -> None:
         method = structs.replace(whole, selects=selects, pinned=can_pin())
 
-        def failing(readings: list[Reading]) -> list[int]:
+        def failing(readings: list[ProgramRun]) -> list[int]:
             return [side for side, reading in enumerate(readings) if method.culprits(names, side, reading)]
 
         first = trials = method.run(names, budget)
@@ -53,7 +55,7 @@ def plan_tasks(survey: Survey, ledgers: dict[str, Ledger], budget: Budget, calm:
     return tasks
 
 
-def _groups(survey: Survey, names: list[str], budget: Budget) -> list[list[str]]:
+def _groups(survey: FirstRuns, names: list[str], budget: Budget) -> list[list[str]]:
     """One benchmark each, unless starting the program costs several times what a benchmark does."""
     program, first = survey.programs[0], survey.readings[0]
     if program is None or not survey.selects():

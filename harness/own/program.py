@@ -29,7 +29,7 @@ _FLOOD = (
 )
 
 
-class Reading(Struct):
+class ProgramRun(Struct):
     found: dict[str, dict[str, Metric]] = {}  # by benchmark, then by metric
     failed: dict[str, str] = {}  # the benchmarks that the tool itself blamed
     flukes: dict[str, str] = {}  # those of them that then passed alone
@@ -48,7 +48,7 @@ class Program:
 
     def run(
         self, names: Sequence[str] | None, budget: Budget, expected: float | None, seed: int = 0
-    ) -> Reading:
+    ) -> ProgramRun:
         """Run the named benchmarks, or all. `expected` is the seconds that this should take."""
         with self._clean_start() as scratch:
             launch = self.tool.shortened(self._launch, scratch)
@@ -60,7 +60,9 @@ class Program:
             started = time.monotonic()
             output, succeeded = _execute(launch, budget, budget.patience(expected))
             log = _log(output)
-            reading = Reading(failure="" if succeeded else log, log=log, seconds=time.monotonic() - started)
+            reading = ProgramRun(
+                failure="" if succeeded else log, log=log, seconds=time.monotonic() - started
+            )
             try:
                 reading.results = self._read(output, scratch)
                 self._take(reading)
@@ -122,7 +124,7 @@ class Program:
                 results.append(read_results(path) if path else read_text(f"{output}\n", "the output"))
         return results
 
-    def _take(self, reading: Reading) -> None:
+    def _take(self, reading: ProgramRun) -> None:
         benchmarks = [benchmark for part in reading.results for benchmark in part.benchmarks]
         scopes = [found.context.get("pkg") or found.context.get("target", "") for found in benchmarks]
         from_go = any("goos" in found.context for found in benchmarks)

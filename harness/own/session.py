@@ -13,7 +13,7 @@ from harness.own.discovery import programs_of
 from harness.own.narrowing import narrowed
 from harness.own.planning import plan_tasks
 from harness.own.program import Program
-from harness.own.survey import Survey, survey
+from harness.own.survey import FirstRuns, survey
 from harness.rounds.budget import CAP_SECONDS, Budget, OutOfTime
 from harness.rounds.ledger import Ledger
 from harness.rounds.scheduler import run_tasks
@@ -49,7 +49,7 @@ class Session:
             self.notes.append(f"Not compared where only one side reports it: {', '.join(metrics)}.")
         return entries_of(surveys, filters, thresholds, self._metrics)
 
-    def _survey(self, filters: Sequence[str]) -> list[Survey]:
+    def _survey(self, filters: Sequence[str]) -> list[FirstRuns]:
         labels = sorted({label for side in self._programs for label in side})
         programs = {label: [side.get(label) for side in self._programs] for label in labels}
         surveys = []
@@ -77,7 +77,7 @@ class Session:
     def measure(self, entries: list[Entry], rows: int) -> list[Case]:
         """`rows` is the size of the whole comparison, of which these entries may be a shard."""
         ledgers = [Ledger(entry.case, rows) for entry in entries]
-        by_program = defaultdict[Survey, dict[str, Ledger]](dict)
+        by_program = defaultdict[FirstRuns, dict[str, Ledger]](dict)
         for entry, ledger in zip(entries, ledgers, strict=True):
             if entry.survey and entry.case.series:
                 by_program[entry.survey][entry.name] = ledger

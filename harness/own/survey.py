@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from harness.own.program import EARLY_EXIT, Program, Reading
+from harness.own.program import EARLY_EXIT, Program, ProgramRun
 from harness.readers.failures import WHOLE_RUN, hidden_crashes
 from harness.rounds.budget import Budget, OutOfTime
 from harness.runs.model import TIME, Outcome
@@ -14,16 +14,16 @@ from harness.system.redaction import without_environment
 _LOST_METRICS = "Head no longer reports this benchmark's time, or any other figure that base does."
 
 
-class Survey(Struct, eq=False):
+class FirstRuns(Struct, eq=False):
     label: str
     programs: Sequence[Program | None]  # None where a side lacks the program
-    readings: list[Reading]
+    readings: list[ProgramRun]
 
     def names(self) -> list[str]:
         return list(dict.fromkeys(name for side in self.readings for name in (*side.found, *side.failed)))
 
     def outcomes(self, name: str) -> list[Outcome]:
-        def outcome(side: Reading) -> Outcome:
+        def outcome(side: ProgramRun) -> Outcome:
             if name in side.failed:
                 return Outcome("failed", side.failed[name])
             return Outcome() if name in side.found or name == WHOLE_RUN else Outcome("absent")
@@ -47,12 +47,12 @@ class Survey(Struct, eq=False):
         return all(program.tool.selects for program in self.programs if program)
 
 
-def survey(label: str, programs: Sequence[Program | None], budget: Budget) -> Survey:
-    readings: list[Reading] = []
+def survey(label: str, programs: Sequence[Program | None], budget: Budget) -> FirstRuns:
+    readings: list[ProgramRun] = []
     for program in programs:
         # Base shows how long head may take before it counts as hung.
         expected = next((side.seconds for side in readings if side.found and not side.failure), None)
-        reading = program.run(None, budget, expected) if program else Reading()
+        reading = program.run(None, budget, expected) if program else ProgramRun()
         # Base's failure excuses head, so it gets a second try: here, or later a benchmark at a time.
         if program and reading.failure and not readings and not program.tool.selects:
             reading = program.run(None, budget, expected)
@@ -80,10 +80,10 @@ def survey(label: str, programs: Sequence[Program | None], budget: Budget) -> Su
         shared = base.found[name].keys() & head.found[name].keys()
         if not shared or (TIME in base.found[name] and TIME not in shared):
             head.failed.setdefault(name, _LOST_METRICS)
-    return Survey(label, programs, readings)
+    return FirstRuns(label, programs, readings)
 
 
-def _silent_crash(program: Program, base: Reading, head: Reading, budget: Budget) -> str:
+def _silent_crash(program: Program, base: ProgramRun, head: ProgramRun, budget: Budget) -> str:
     """Head exited with status 0. If it lacks benchmarks, were they removed, or did it stop before them?"""
     lost = base.found.keys() - head.found.keys()
     if not lost:
@@ -103,7 +103,7 @@ def _silent_crash(program: Program, base: Reading, head: Reading, budget: Budget
 
 
 def _culprits(
-    program: Program, side: Reading, known: list[str], readings: list[Reading], budget: Budget
+    program: Program, side: ProgramRun, known: list[str], readings: list[ProgramRun], budget: Budget
 ) -> dict[str, str]:
     if program.tool.selects:
         with suppress(OutOfTime):  # it is a failure all the same
@@ -112,7 +112,7 @@ def _culprits(
 
 
 def _failing_alone(
-    program: Program, side: Reading, known: list[str], readings: list[Reading], budget: Budget
+    program: Program, side: ProgramRun, known: list[str], readings: list[ProgramRun], budget: Budget
 ) -> dict[str, str]:
     """A crash takes the later benchmarks with it, and may follow a result. So each is run alone."""
     expected = min((other.seconds / len(other.found) for other in readings if other.found), default=None)

@@ -8,8 +8,8 @@ from msgspec import Struct, structs
 
 from harness.own.calm import Calm
 from harness.own.cores import ALL_CORES, PARALLEL_SPEEDUP, faster_on_all_cores
-from harness.own.program import Reading
-from harness.own.survey import Survey
+from harness.own.program import ProgramRun
+from harness.own.survey import FirstRuns
 from harness.readers.model import Metric
 from harness.rounds.agenda import Stage, Standing
 from harness.rounds.budget import Budget, OutOfTime
@@ -24,18 +24,18 @@ _PARALLEL_TRIES = 3
 _NO_RESULT = "It gave a result in the first run, and none in a later one."
 
 
-class Method(Struct, frozen=True, kw_only=True):
+class RunMethod(Struct, frozen=True, kw_only=True):
     """A way to run some of a program's benchmarks on both sides."""
 
-    survey: Survey
+    survey: FirstRuns
     selects: bool  # False: the program runs whole
     pinned: bool
     seconds: float  # for one side
     calm: Calm
 
-    def run(self, names: list[str], budget: Budget, order: Sequence[int] = (0, 1)) -> list[Reading]:
+    def run(self, names: list[str], budget: Budget, order: Sequence[int] = (0, 1)) -> list[ProgramRun]:
         seed = fresh_seed()
-        readings = [Reading(), Reading()]
+        readings = [ProgramRun(), ProgramRun()]
         with self.calm.moment(self.pinned):
             for side in order:
                 program = self.survey.programs[side]
@@ -48,7 +48,7 @@ class Method(Struct, frozen=True, kw_only=True):
         assert program is not None
         return program.tool.value_of(metric)
 
-    def culprits(self, names: list[str], side: int, reading: Reading) -> list[str]:
+    def culprits(self, names: list[str], side: int, reading: ProgramRun) -> list[str]:
         missing = [name for name in names if name not in reading.found or name in reading.failed]
         if missing:
             # After a crash, the rest get their turn in the next round.
@@ -67,7 +67,7 @@ class BenchmarkTask:
     first_rounds = TIMING.min_rounds
     step = 2
 
-    def __init__(self, method: Method, ledgers: dict[str, Ledger], budget: Budget) -> None:
+    def __init__(self, method: RunMethod, ledgers: dict[str, Ledger], budget: Budget) -> None:
         self.cost = 2 * method.seconds
         self._budget = budget
         self._method = method
@@ -120,11 +120,11 @@ class BenchmarkTask:
             return all(seconds(True) > PARALLEL_SPEEDUP * seconds(False) for _ in range(_PARALLEL_TRIES))
         return False
 
-    def _failures(self, names: list[str], side: int, reading: Reading) -> dict[str, Outcome]:
+    def _failures(self, names: list[str], side: int, reading: ProgramRun) -> dict[str, Outcome]:
         failed = Outcome("failed", reading.failure or f"{_NO_RESULT}\n{reading.log}")
         return dict.fromkeys(self._method.culprits(names, side, reading), failed)
 
-    def blame_readings(self, names: list[str], readings: Sequence[Reading]) -> None:
+    def blame_readings(self, names: list[str], readings: Sequence[ProgramRun]) -> None:
         self.blame(*(self._failures(names, side, readings[side]) for side in range(2)))
 
     def blame(self, base: dict[str, Outcome], head: dict[str, Outcome]) -> None:

@@ -4,7 +4,7 @@ import re
 
 from harness.readers import criterion, divan, libtest
 from harness.readers.model import Failure, Results
-from harness.readers.recorder import Recorder
+from harness.readers.recorder import ResultRecorder
 
 _MARKS = (
     "bench:",
@@ -45,7 +45,7 @@ def recognises(text: str) -> bool:
     return any(mark in text for mark in _MARKS)
 
 
-def read(text: str, recorder: Recorder) -> None:
+def read(text: str, recorder: ResultRecorder) -> None:
     pieces = _TARGET.split(text)
     results = recorder.results
     crash_log = ""

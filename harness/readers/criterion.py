@@ -9,7 +9,7 @@ from typing import Annotated, TypeVar
 import msgspec
 
 from harness.readers.limits import MAX_FOLDERS, TooLarge, check_json
-from harness.readers.recorder import FormatError, Recorder
+from harness.readers.recorder import FormatError, ResultRecorder
 from harness.readers.text import load_text
 from harness.runs.model import TIME, Summary
 from harness.runs.units import magnitude, seconds_per
@@ -25,7 +25,7 @@ _MAX_DEPTH = 8
 _Document = TypeVar("_Document")
 
 
-def read_console(text: str, recorder: Recorder) -> None:
+def read_console(text: str, recorder: ResultRecorder) -> None:
     name = previous = ""
     padded = _PADDED in text
     for line in map(str.strip, text.split("\n")):
@@ -92,7 +92,7 @@ class _Sample(msgspec.Struct):
     times: list[Annotated[float, msgspec.Meta(gt=0)]]
 
 
-def read_tree(root: Path, recorder: Recorder) -> None:
+def read_tree(root: Path, recorder: ResultRecorder) -> None:
     """Reads each benchmark's latest run, `new/`; or `root` itself, if it is one saved baseline."""
     for folder in _run_folders(root):
         identity, sample = _load(folder / "benchmark.json", _Identity), _load(folder / "sample.json", _Sample)

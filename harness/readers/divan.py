@@ -2,7 +2,7 @@
 
 import re
 
-from harness.readers.recorder import FormatError, Recorder
+from harness.readers.recorder import FormatError, ResultRecorder
 from harness.runs.model import ALLOCATIONS, BYTES_ALLOCATED, MEMORY_UNITS, PEAK_MEMORY, TIME, Summary
 from harness.runs.units import magnitude, seconds_per
 
@@ -21,7 +21,7 @@ def recognises(text: str) -> bool:
     return "│ slowest" in text
 
 
-def read(text: str, recorder: Recorder) -> list[str]:
+def read(text: str, recorder: ResultRecorder) -> list[str]:
     """Returns the benchmarks that were started and gave no result."""
     path: list[tuple[int, str]] = []  # the column and name of each level
     name = heading = ""
@@ -61,7 +61,7 @@ def read(text: str, recorder: Recorder) -> list[str]:
 
 
 def _add(
-    recorder: Recorder, name: str, metric: str, unit: str, cells: list[str], single: bool = False
+    recorder: ResultRecorder, name: str, metric: str, unit: str, cells: list[str], single: bool = False
 ) -> None:
     fastest, median = (_amount(cells[at], is_time=metric == TIME)[0] for at in (0, 2))
     # The slowest sample is one interruption, so the spread is taken from the fast side.
@@ -81,7 +81,7 @@ def _amount(cell: str, *, is_time: bool) -> tuple[float, str]:
     raise FormatError(f"{cell[-100:]!r} is not a figure as Divan prints it")
 
 
-def _add_zero_tallies(names: list[str], recorder: Recorder) -> None:
+def _add_zero_tallies(names: list[str], recorder: ResultRecorder) -> None:
     """Divan leaves out a tally of zero, so a first allocation would read as a new metric."""
     found = {name: recorder.benchmark(name).metrics for name in names}
     for metric in _TALLIES.values():

@@ -27,7 +27,7 @@ from harness.readers.limits import TooLarge
 from harness.readers.mistakes import GENERAL_REMEDY, diagnosis
 from harness.readers.model import Metric, Results
 from harness.readers.quotations import without_quotations
-from harness.readers.recorder import FormatError, Recorder
+from harness.readers.recorder import FormatError, ResultRecorder
 from harness.readers.text import clean, load_text
 
 _DOCUMENT_MARKS = ('"real_time"', '"exit_codes"', '"stddev"', '"runs"')
@@ -43,7 +43,7 @@ def read_results(path: Path) -> Results:
     with _explained(str(path)):
         if not path.is_dir():
             return read_text(load_text(path), str(path))
-        criterion.read_tree(path, recorder := Recorder())
+        criterion.read_tree(path, recorder := ResultRecorder())
         if not recorder.results.benchmarks:
             raise NoResults(f"{path} has no new/benchmark.json. {GENERAL_REMEDY}")
         return _without_unusable(recorder.results)
@@ -52,7 +52,7 @@ def read_results(path: Path) -> Results:
 def read_text(text: str, source: str) -> Results:
     """Read what a tool printed. `source` names it in errors."""
     with _explained(source):
-        _read_any(cleaned := clean(text), recorder := Recorder())
+        _read_any(cleaned := clean(text), recorder := ResultRecorder())
         if not recorder.results.benchmarks and not recorder.results.failures:
             raise NoResults(f"{source} {diagnosis(cleaned)}")
         return _without_unusable(recorder.results)
@@ -72,7 +72,7 @@ def _explained(source: str) -> Iterator[None]:
         ) from None
 
 
-def _read_any(text: str, recorder: Recorder) -> None:
+def _read_any(text: str, recorder: ResultRecorder) -> None:
     if go_events.recognises(text):
         text = clean(go_events.unwrap(text, recorder))
     text = without_quotations(text)
@@ -86,7 +86,7 @@ def _read_any(text: str, recorder: Recorder) -> None:
     if '"benchmarks"' in text or '"results"' in text:
         results = recorder.results
         if not results.benchmarks or any(mark in text for mark in _DOCUMENT_MARKS):
-            _read_documents(text, in_json := Recorder())
+            _read_documents(text, in_json := ResultRecorder())
             # A log may show one run both as a table and as JSON.
             printed = {found.name for found in results.benchmarks}
             results.benchmarks += [found for found in in_json.results.benchmarks if found.name not in printed]
@@ -94,7 +94,7 @@ def _read_any(text: str, recorder: Recorder) -> None:
             results.notes += in_json.results.notes
 
 
-def _read_documents(text: str, recorder: Recorder) -> None:
+def _read_documents(text: str, recorder: ResultRecorder) -> None:
     for document in documents(text):
         if _first_has(document.get("results"), "command"):
             hyperfine.read(document, recorder)

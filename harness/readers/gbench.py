@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from harness.readers.recorder import FormatError, Recorder
+from harness.readers.recorder import FormatError, ResultRecorder
 from harness.runs.model import CPU, TIME, TIMING_METRICS, Direction, Summary
 from harness.runs.units import SECONDS
 
@@ -21,7 +21,7 @@ class Line(msgspec.Struct):
     directions: dict[str, Direction] = {}  # where the output tells more than a counter's name
 
 
-class _Entry(msgspec.Struct):
+class _GoogleEntry(msgspec.Struct):
     name: str
     run_name: str = ""
     run_type: str = ""
@@ -35,7 +35,7 @@ class _Entry(msgspec.Struct):
 
 
 _NOT_COUNTERS = {
-    *_Entry.__struct_fields__,
+    *_GoogleEntry.__struct_fields__,
     "iterations",
     "repetitions",
     "repetition_index",
@@ -45,10 +45,10 @@ _NOT_COUNTERS = {
 }
 
 
-def read_json(document: dict[str, Any], recorder: Recorder) -> None:
+def read_json(document: dict[str, Any], recorder: ResultRecorder) -> None:
     lines = []
     for fields in document["benchmarks"]:
-        entry = msgspec.convert(fields, _Entry)
+        entry = msgspec.convert(fields, _GoogleEntry)
         if entry.error_occurred:
             recorder.fail(entry.name, entry.error_message or "The benchmark reported an error.")
         elif "real_time" in fields and entry.real_time is None:
@@ -60,7 +60,7 @@ def read_json(document: dict[str, Any], recorder: Recorder) -> None:
     record_lines(lines, recorder)
 
 
-def _to_line(entry: _Entry, fields: dict[str, Any]) -> Line:
+def _to_line(entry: _GoogleEntry, fields: dict[str, Any]) -> Line:
     times = {TIME: entry.real_time, CPU: entry.cpu_time}
     figures = {metric: time * SECONDS[entry.time_unit] for metric, time in times.items() if time is not None}
     for key, value in fields.items():
@@ -82,7 +82,7 @@ def counter_name(key: str) -> str:
     return f"{key}-counter" if key in TIMING_METRICS else key
 
 
-def record_lines(lines: list[Line], recorder: Recorder) -> None:
+def record_lines(lines: list[Line], recorder: ResultRecorder) -> None:
     """Repetitions are samples. Aggregates count only where the repetitions were left out."""
     names = {line.name for line in lines}
     aggregates: dict[str, dict[str, dict[str, float]]] = {}

@@ -4,7 +4,7 @@ import re
 
 from harness.readers.endings import CRASH
 from harness.readers.gbench import Line, counter_name, record_lines
-from harness.readers.recorder import FormatError, Recorder
+from harness.readers.recorder import FormatError, ResultRecorder
 from harness.runs.directions import direction
 from harness.runs.model import CPU, TIME, Direction
 from harness.runs.units import SECONDS, magnitude
@@ -55,7 +55,7 @@ def recognises(text: str) -> bool:
     )
 
 
-def read(text: str, recorder: Recorder) -> None:
+def read(text: str, recorder: ResultRecorder) -> None:
     lines: list[Line] = []
     preamble: list[str] = []
     columns: list[str] = []

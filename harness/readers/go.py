@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from harness.readers.limits import MAX_WORDS, TooLarge
 from harness.readers.model import Metric
-from harness.readers.recorder import FormatError, Recorder
+from harness.readers.recorder import FormatError, ResultRecorder
 from harness.runs.directions import direction
 from harness.runs.model import TIME, Direction
 from harness.runs.units import GO_UNITS
@@ -31,12 +31,12 @@ def recognises(text: str) -> bool:
     return any(mark in text for mark in (_PREFIX, "FAIL", "goroutine ")) and bool(_MARK.search(text))
 
 
-def read(text: str, recorder: Recorder) -> None:
+def read(text: str, recorder: ResultRecorder) -> None:
     _GoLog(text.split("\n"), recorder).read()
 
 
 class _GoLog:
-    def __init__(self, lines: list[str], recorder: Recorder) -> None:
+    def __init__(self, lines: list[str], recorder: ResultRecorder) -> None:
         self.lines = lines
         self.recorder = recorder
         self.started = ""  # a benchmark whose name was printed, and its result not yet

@@ -4,7 +4,7 @@ import re
 
 import msgspec
 
-from harness.readers.recorder import FormatError, Recorder
+from harness.readers.recorder import FormatError, ResultRecorder
 
 _OUTPUT_EVENT = re.compile(r'"Action": ?"(?:build-)?output"')
 _EVENT_START = re.compile(r'\s*\{"(?:Time|Action)":')
@@ -21,7 +21,7 @@ def recognises(text: str) -> bool:
     return bool(_OUTPUT_EVENT.search(text))
 
 
-def unwrap(text: str, recorder: Recorder) -> str:
+def unwrap(text: str, recorder: ResultRecorder) -> str:
     """The text that the events carry. One line may span events, and packages may interleave."""
     decoder = msgspec.json.Decoder(_Event)
     packages: dict[str, list[str]] = {}

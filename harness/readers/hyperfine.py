@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from harness.readers.recorder import FormatError, Recorder
+from harness.readers.recorder import FormatError, ResultRecorder
 from harness.runs.model import CPU, MEMORY_FLOOR, PEAK_MEMORY, TIME, Summary
 
 _HIDDEN = (
@@ -15,7 +15,7 @@ _HIDDEN = (
 )
 
 
-class _Entry(msgspec.Struct):
+class _HyperfineEntry(msgspec.Struct):
     command: str
     mean: float | None = None
     stddev: float | None = None
@@ -26,8 +26,8 @@ class _Entry(msgspec.Struct):
     exit_codes: list[int | None] = []  # None: killed by a signal
 
 
-def read(document: dict[str, Any], recorder: Recorder) -> None:
-    entries = msgspec.convert(document["results"], list[_Entry])
+def read(document: dict[str, Any], recorder: ResultRecorder) -> None:
+    entries = msgspec.convert(document["results"], list[_HyperfineEntry])
     for entry in entries:
         name = entry.command
         if bad := [code for code in entry.exit_codes if code != 0]:
@@ -49,7 +49,7 @@ def read(document: dict[str, Any], recorder: Recorder) -> None:
     _read_memory(entries, recorder)
 
 
-def _read_memory(entries: list[_Entry], recorder: Recorder) -> None:
+def _read_memory(entries: list[_HyperfineEntry], recorder: ResultRecorder) -> None:
     """hyperfine gives the most that any of its children has used so far, earlier commands included."""
     figures = [figure for entry in entries for figure in entry.memory_usage_byte or ()]
     cumulative = all(before <= after for before, after in pairwise(figures))

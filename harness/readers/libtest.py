@@ -3,7 +3,7 @@
 import re
 from itertools import zip_longest
 
-from harness.readers.recorder import FormatError, Recorder
+from harness.readers.recorder import FormatError, ResultRecorder
 from harness.runs.model import TIME, Summary
 
 _NUMBER = r"\d+(?:,\d{3})*(?:\.\d+)?"
@@ -15,7 +15,7 @@ _OUTCOMES = ("bench:", "FAILED", "ok", "ignored")
 _OPENING = re.compile(r"^[ \t]*running \d+ tests?[ \t]*$", re.M)
 
 
-def read(text: str, recorder: Recorder) -> None:
+def read(text: str, recorder: ResultRecorder) -> None:
     lines = list(_LINE.finditer(text))
     logs = _captured_output(text)
     for line, following in zip_longest(lines, lines[1:]):
@@ -42,7 +42,7 @@ def is_cut_short(text: str) -> bool:
     return text.count("test result: ") < len(_OPENING.findall(text))
 
 
-def _record(name: str, result: re.Match[str], recorder: Recorder) -> None:
+def _record(name: str, result: re.Match[str], recorder: ResultRecorder) -> None:
     center, spread, speed = (float((result[group] or "0").replace(",", "")) for group in (1, 3, 4))
     metric, unit, factor = (TIME, "second", 1e-9) if result[2] == "ns/iter" else (result[2], result[2], 1.0)
     low, high = max(center - spread, 0.0), center + spread

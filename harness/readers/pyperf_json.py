@@ -2,13 +2,13 @@
 
 from statistics import fmean
 
-from harness.readers.recorder import FormatError, Recorder
+from harness.readers.recorder import FormatError, ResultRecorder
 from harness.runs.model import PEAK_MEMORY, TIME
 
 _METRICS = {"second": (TIME, "second"), "byte": (PEAK_MEMORY, "byte"), "integer": ("count", "count")}
 
 
-def read(text: str, recorder: Recorder) -> None:
+def read(text: str, recorder: ResultRecorder) -> None:
     import pyperf  # 50 ms that the other formats need not pay
 
     try:

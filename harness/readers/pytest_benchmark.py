@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from harness.readers.recorder import Recorder
+from harness.readers.recorder import ResultRecorder
 from harness.runs.model import TIME, Summary
 
 
@@ -16,14 +16,14 @@ class _Stats(msgspec.Struct):
     data: list[Any] = []
 
 
-class _Entry(msgspec.Struct):
+class _PytestEntry(msgspec.Struct):
     name: str
     stats: _Stats
     fullname: str = ""
 
 
-def read(document: dict[str, Any], recorder: Recorder) -> None:
-    for entry in msgspec.convert(document["benchmarks"], list[_Entry]):
+def read(document: dict[str, Any], recorder: ResultRecorder) -> None:
+    for entry in msgspec.convert(document["benchmarks"], list[_PytestEntry]):
         name, stats = entry.fullname or entry.name, entry.stats
         # Data that was cut short no longer stands for the run; the summary still does.
         if stats.data and len(stats.data) >= stats.rounds:

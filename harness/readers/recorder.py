@@ -13,7 +13,7 @@ class FormatError(ValueError):
     """A file breaks its format's rules. The message gives the cause; the caller adds the file and remedy."""
 
 
-class Recorder:
+class ResultRecorder:
     def __init__(self) -> None:
         self.results = Results()
         self._contexts: dict[frozenset[tuple[str, str]], dict[str, Benchmark]] = {}

@@ -30,13 +30,13 @@ _Sha256 = Annotated[str, msgspec.Meta(min_length=64)]
 
 
 # Not through pyperf, which searches the whole suite for each name that it adds: 2.5 s for 2,650 series.
-class _Sample(Struct):
+class _PyperfRun(Struct):
     values: list[float]
 
 
 class _Benchmark(Struct):
     metadata: dict[str, str]
-    runs: list[_Sample]
+    runs: list[_PyperfRun]
 
 
 class _PyperfFile(Struct):
@@ -74,7 +74,7 @@ def encode_run(run: Run) -> dict[str, bytes]:
             if all(values and min(values) > 0 for values in series.values) and name not in files[0]:
                 metadata = {"name": name, "unit": _PYPERF_UNITS.get(series.unit, "integer")}
                 for file, values in zip(files, series.values, strict=True):
-                    file[name] = _Benchmark(metadata, [_Sample([value]) for value in values])
+                    file[name] = _Benchmark(metadata, [_PyperfRun([value]) for value in values])
                 series = structs.replace(series, values=[])
             kept.append(series)
         cases.append(structs.replace(case, series=kept))

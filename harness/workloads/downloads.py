@@ -26,14 +26,14 @@ class Wheel(Struct):
     sha256: str
 
 
-class Sources(Struct):
+class Pins(Struct):
     models: dict[str, HubModel]
     wheels: dict[str, Wheel]
 
 
 @cache
-def sources() -> Sources:
-    return read_toml(SUITES / "data" / "sources.toml", Sources)
+def sources() -> Pins:
+    return read_toml(SUITES / "data" / "sources.toml", Pins)
 
 
 def wheel_path(name: str) -> Path:

@@ -33,7 +33,7 @@ class _OwnCorpus(Struct):
     sampled_from: int
 
 
-class _Facts(Struct):
+class _InputFacts(Struct):
     digest: str
     count: int
     text_bytes: int
@@ -112,14 +112,14 @@ def _make(name: str, case: Definition, size: Size, model: Path | None, own: _Own
     def write(folder: Path) -> None:
         count, text_bytes = write_items(case, size, model, own.content if own else None, folder)
         digest = key_of([file_hash(path) for path in sorted(folder.iterdir())])
-        (folder / "facts.json").write_bytes(msgspec.json.encode(_Facts(digest, count, text_bytes)))
+        (folder / "facts.json").write_bytes(msgspec.json.encode(_InputFacts(digest, count, text_bytes)))
 
     # Each entry in use holds a descriptor, and most small models can share one.
     shared: dict[str, object] = {}
     if case.climbs or (case.model in parts() and case.aspect == "everything"):
         shared["model"] = added_tokens(model) if model and case.aspect else ""
     folder = entry("data", key_of(_SHAPING, identity | shared, size, sources().wheels), write)
-    facts = msgspec.json.decode((folder / "facts.json").read_bytes(), type=_Facts)
+    facts = msgspec.json.decode((folder / "facts.json").read_bytes(), type=_InputFacts)
     rungs = []
     if case.climbs:
         loads = case.operation == "load"

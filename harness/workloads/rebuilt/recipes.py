@@ -63,7 +63,7 @@ def _mistral(file: bytes) -> Document:
     return starting_with("<s>", byte_fallback(read_pieces(file)))
 
 
-class Recipe(NamedTuple):
+class ModelRecipe(NamedTuple):
     wheel: str
     member: str
     build: Callable[[bytes], Document]
@@ -72,25 +72,25 @@ class Recipe(NamedTuple):
 
 _MISTRAL_TOKENS = {"bos_token": "<s>", "eos_token": "</s>", "unk_token": "<unk>"}
 RECIPES = {
-    "llama3": Recipe(
+    "llama3": ModelRecipe(
         "llama3",
         "llama_models/llama3/tokenizer.model",
         _llama3,
         {"bos_token": "<|begin_of_text|>", "eos_token": "<|eot_id|>", "chat_template": chat_formats.LLAMA3},
     ),
-    "qwen": Recipe(
+    "qwen": ModelRecipe(
         "qwen",
         "dashscope/resources/qwen.tiktoken",
         _qwen,
         {"eos_token": "<|im_end|>", "pad_token": "<|endoftext|>", "chat_template": chat_formats.QWEN},
     ),
-    "mistral": Recipe(
+    "mistral": ModelRecipe(
         "mistral",
         "mistral_common/data/tokenizer.model.v1",
         _mistral,
         _MISTRAL_TOKENS | {"chat_template": chat_formats.MISTRAL},
     ),
-    "tekken": Recipe(
+    "tekken": ModelRecipe(
         "mistral",
         "mistral_common/data/tekken_240911.json",
         _tekken,
