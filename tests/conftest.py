@@ -19,6 +19,33 @@ os.environ.setdefault("HARNESS_CACHE", str(platformdirs.user_cache_path("harness
 # The command is started hundreds of times, and compiling its modules anew would double each start.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
+# What earns a test its marker: a fixture that it uses, or the start of its path under tests/.
+# The command and the builders may download, and so may the tests that read a standard model or corpus.
+BUILDING = {"harness", "build", "build_in", "runner", "commit_sides", "stalling", "_node"}
+MARKERS = {
+    "network": (
+        BUILDING | {"both"},
+        "engines/ loop/test_python compare/test_faults reference/test_adapter reference/test_behaviour "
+        "reference/test_compiled reference/test_scaling reference/test_standard reference/test_training "
+        "reference/test_components.py::test_precompiled workloads/test_models workloads/test_workloads "
+        "workloads/test_chats.py::test_a_rebuilt",
+    ),
+    "slow": (
+        BUILDING | {"browser", "background", "server", "host"},
+        "engines/ reference/ explain/test_node faults/test_destinations faults/test_output "
+        "faults/test_stored_secrets readers/test_unpaired_verdicts command/test_failing",
+    ),
+}
+
+
+def pytest_itemcollected(item):
+    path = item.nodeid.removeprefix("tests/")
+    for marker, (fixtures, places) in MARKERS.items():
+        if fixtures & set(item.fixturenames) or path.startswith(tuple(places.split())):
+            item.add_marker(marker)
+    if hasattr(item.obj, "hypothesis"):
+        item.add_marker("slow")
+
 
 class Repo:
     def __init__(self, path):
