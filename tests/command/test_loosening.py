@@ -137,4 +137,4 @@ def test_head_may_name_the_tool_that_base_does_not(scripted, compare, verdicts, 
     scripted.commit("base", {"BM_a": 100, "BM_b": 100}, google=True)
     scripted.configure('tool = "google-benchmark"')
     scripted.commit("head", {"BM_a": 130, "BM_b": "exit"}, google=True)
-    assert verdicts(compare()) == {"BM_a": "regressed", "BM_b": "failed"}
+    assert verdicts(compare()) == {"BM_a": "regressed", "BM_b": "removed", "(benchmark run)": "failed"}
