@@ -11,25 +11,22 @@ from harness.errors import HarnessError
 from harness.system import children
 
 
-class Target(Struct, rename={"required_features": "required-features"}):
-    name: str
+class CrateTarget(Struct, rename={"required_features": "required-features"}):
     kind: list[str]
-    src_path: str
     required_features: list[str] = []
 
 
 class Dependency(Struct):
     name: str
-    req: str
 
 
 class Crate(Struct):
     name: str
     manifest_path: str
-    targets: list[Target]
+    targets: list[CrateTarget]
     dependencies: list[Dependency]
 
-    def having(self, *kinds: str) -> list[Target]:
+    def having(self, *kinds: str) -> list[CrateTarget]:
         return [target for target in self.targets if set(kinds) & set(target.kind)]
 
 

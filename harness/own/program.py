@@ -29,7 +29,7 @@ _FLOOD = (
 )
 
 
-class Reading(Struct):
+class ProgramRun(Struct):
     found: dict[str, dict[str, Metric]] = {}  # by benchmark, then by metric
     failed: dict[str, str] = {}  # the benchmarks that the tool itself blamed
     flukes: dict[str, str] = {}  # those of them that then passed alone
@@ -41,13 +41,14 @@ class Reading(Struct):
 
 class Program:
     def __init__(self, launch: Launch, tool: Tool, files: ResultFiles | None) -> None:
-        self.tool = tool
+        self._divan = tool if isinstance(tool, Divan) else None
+        self.tool = Tool() if self._divan else tool
         self._launch = launch
         self._files = files
 
     def run(
         self, names: Sequence[str] | None, budget: Budget, expected: float | None, seed: int = 0
-    ) -> Reading:
+    ) -> ProgramRun:
         """Run the named benchmarks, or all. `expected` is the seconds that this should take."""
         with self._clean_start() as scratch:
             launch = self.tool.shortened(self._launch, scratch)
@@ -59,7 +60,9 @@ class Program:
             started = time.monotonic()
             output, succeeded = _execute(launch, budget, budget.patience(expected))
             log = _log(output)
-            reading = Reading(failure="" if succeeded else log, log=log, seconds=time.monotonic() - started)
+            reading = ProgramRun(
+                failure="" if succeeded else log, log=log, seconds=time.monotonic() - started
+            )
             try:
                 reading.results = self._read(output, scratch)
                 self._take(reading)
@@ -75,7 +78,7 @@ class Program:
         self, name: str, seconds: float, attach: Callable[[Launch], Launch], budget: Budget
     ) -> tuple[str, bool]:
         """One benchmark under a profiler, or briefly for no `seconds`. The log, and whether it succeeded."""
-        tool = self._selecting_tool()
+        tool = self._divan or self.tool
         with self._clean_start() as scratch:
             launch = tool.only(tool.shortened(self._launch, scratch), [name])
             if seconds and tool.selects:
@@ -85,12 +88,7 @@ class Program:
 
     def runs_alone(self) -> bool:
         """Whether `run_at_length` leaves out the other benchmarks."""
-        return self._selecting_tool().selects
-
-    def _selecting_tool(self) -> Tool:
-        program = self._launch.folder / self._launch.words[0]
-        unknown = type(self.tool) is Tool and program.is_file()
-        return Divan() if unknown and b"DIVAN_MIN_TIME" in program.read_bytes() else self.tool
+        return (self._divan or self.tool).selects
 
     @contextmanager
     def _clean_start(self) -> Iterator[Path]:
@@ -126,7 +124,7 @@ class Program:
                 results.append(read_results(path) if path else read_text(f"{output}\n", "the output"))
         return results
 
-    def _take(self, reading: Reading) -> None:
+    def _take(self, reading: ProgramRun) -> None:
         benchmarks = [benchmark for part in reading.results for benchmark in part.benchmarks]
         scopes = [found.context.get("pkg") or found.context.get("target", "") for found in benchmarks]
         from_go = any("goos" in found.context for found in benchmarks)

@@ -4,7 +4,7 @@ import re
 
 from harness.readers import criterion, divan, libtest
 from harness.readers.model import Failure, Results
-from harness.readers.recorder import Recorder
+from harness.readers.recorder import ResultRecorder
 
 _MARKS = (
     "bench:",
@@ -17,9 +17,10 @@ _MARKS = (
     "error: ",
     "error[E",
 )
+# Cargo's newer layout has no `deps`, and `--verbose` prints the program's whole command.
 _TARGET = re.compile(
     r"^[ \t]*Running (?=.{0,1000}(?:deps[/\\]\w+-|-[0-9a-f]{16}\b))"
-    r".{0,1000}[/\\](\w+)-\w+(?:\.exe)?\)?[ \t]*$",
+    r".{0,1000}[/\\](\w+)-(?:\w+(?:\.exe)?\)?|[0-9a-f]{16}\S{0,5}(?: .{0,1000})? --bench`)[ \t]*$",
     re.M,
 )
 # A time, or a labelled count as those of iai, on a line that no harness that is read would print.
@@ -44,7 +45,7 @@ def recognises(text: str) -> bool:
     return any(mark in text for mark in _MARKS)
 
 
-def read(text: str, recorder: Recorder) -> None:
+def read(text: str, recorder: ResultRecorder) -> None:
     pieces = _TARGET.split(text)
     results = recorder.results
     crash_log = ""
