@@ -19,7 +19,7 @@ from statistics import median
 from harness.environments.environment import Environment
 from harness.leaderboard.entrants import ALL, build_entrant, plan_entrants
 from harness.pipeline.request import Request
-from harness.settings.config import Recipe, find_project, language_of
+from harness.settings.config import Recipe, find_project
 from harness.workloads.workload import Workload
 
 # The first case that an engine supports stands for ordinary text.
@@ -85,7 +85,7 @@ class PlainLoop:
             if not program.exists():
                 self._call(["go", "build", "-o", program, Path(__file__).resolve().with_suffix(".go")])
             self._command, self.model = [program], str(workload.model)
-        elif language_of(recipe):
+        elif recipe.language:
             self._variables = {}
             self._command, self.model = [self._rust_program(recipe, scratch)], str(workload.model)
         else:
@@ -125,7 +125,7 @@ def plain_loops(engines: list[str], scratch: Path) -> dict[tuple[str, str], Plai
         entrant = build_entrant(plan, "", named=True)
         if entrant.environment is None:
             sys.exit(entrant.outcome.detail)
-        for case in CASES + (NATIVE_CASES if language_of(plan.recipe) else ()):
+        for case in CASES + (NATIVE_CASES if plan.recipe.language else ()):
             if case != CASES[1] or (plan.side.label, CASES[0]) not in loops:
                 loop = PlainLoop(entrant.environment, workloads[case], scratch)
                 if loop.model:

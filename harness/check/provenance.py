@@ -11,7 +11,7 @@ from msgspec import structs
 from harness.check.model import Sign
 from harness.environments.environment import Environment
 from harness.phrases import first_of
-from harness.settings.config import Project, Recipe
+from harness.settings.config import Project
 from harness.sides.changes import nothing_relevant_differs
 
 _INSTALLED = "/site-packages/"
@@ -57,7 +57,6 @@ def _sources(environment: Environment, origins: list[str]) -> list[str]:
     """The repository's files that were loaded where they lie, apart from the adapter."""
     plan = environment.plan
     loaded = {origin.removeprefix(f"{environment.tree}/") for origin in origins} & plan.files.keys()
-    assert isinstance(plan.recipe, Recipe)
     # With `name`, those are a bundled engine's files, and the project is installed.
     return [] if plan.recipe.name else sorted(loaded - {plan.path(plan.recipe.adapter or ".")})
 

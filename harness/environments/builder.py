@@ -9,12 +9,10 @@ from msgspec import Struct, structs
 
 from harness.environments import cargo, cargo_reuse, data, dependencies, layouts, native, pyprojects, wheels
 from harness.environments.accidents import build_failure
-from harness.environments.environment import Environment, Link, runs_on_python
-from harness.environments.javascript import is_javascript
+from harness.environments.environment import Environment, Link
 from harness.environments.toolchain import compilers, find_interpreter, uv
 from harness.environments.tracking import track
 from harness.errors import HarnessError
-from harness.settings.config import Command, Recipe, language_of
 from harness.sides import snapshot
 from harness.sides.links import turn_inward
 from harness.sides.plan import Plan
@@ -23,7 +21,7 @@ from harness.system.progress import say
 from harness.system.shell import shell_words
 
 # Raise this when the same plan starts to give another environment.
-_LAYOUT = 2
+_LAYOUT = 3
 _FACTS = "facts.json"
 _BUILT_BY = re.compile(r"(^|/)(pyproject\.toml|setup\.py)$")
 
@@ -39,18 +37,16 @@ def build_environment(plan: Plan, python_request: str = "") -> Environment:
     """A side that does not build comes back with its `failure` set."""
     python = find_interpreter(python_request)
     recipe = plan.recipe
-    compiles = plan.is_source or recipe.build or recipe.install or language_of(recipe)
+    compiles = plan.is_source or recipe.build or recipe.install or recipe.language
     toolchain = python, compilers() if compiles else None
-    # How benchmarks are run does not change what is built.
-    built_by = structs.replace(recipe, **{"description" if isinstance(recipe, Recipe) else "run": ""})
+    built_by = structs.replace(recipe, description="")
     # Which links lead into the checkout depends on where that is.
     origin = plan.origin if any(file.is_link for file in plan.files.values()) else None
     files = snapshot.identities(plan.files)
-    if isinstance(recipe, Recipe) and language_of(recipe):
+    if recipe.language:
         files |= native.supplied_files(recipe)
     key = cache.key_of(_LAYOUT, files, origin, plan.prefix, built_by, toolchain, data.describe(plan))
-    own_worker = isinstance(recipe, Recipe) and not runs_on_python(recipe)
-    side = structs.replace(plan.side, python="" if own_worker else python.version)
+    side = structs.replace(plan.side, python=python.version if recipe.runs_on_python or plan.command else "")
     environment = Environment(plan=plan, side=side, folder=cache.root() / "environments" / key, python=python)
 
     def fill(folder: Path) -> None:
@@ -67,7 +63,7 @@ def build_environment(plan: Plan, python_request: str = "") -> Environment:
     facts = msgspec.json.decode((folder / _FACTS).read_bytes(), type=_Facts)
     side.packages = facts.packages
     # Cargo may run again, and its config may have changed since the build.
-    if (own_worker or isinstance(recipe, Command)) and any(n.endswith(cargo.MANIFEST) for n in plan.files):
+    if not recipe.runs_on_python and any(n.endswith(cargo.MANIFEST) for n in plan.files):
         environment = _confined(environment)
     return structs.replace(
         environment, import_paths=facts.import_paths, libraries=facts.libraries, link=facts.link
@@ -77,9 +73,7 @@ def build_environment(plan: Plan, python_request: str = "") -> Environment:
 def missing_tools(plan: Plan) -> str:
     """Why this machine cannot build the plan, or nothing."""
     recipe = plan.recipe
-    if not isinstance(recipe, Recipe):
-        return ""
-    tools = [*native.tools(recipe), *["node"] * is_javascript(recipe.adapter), *recipe.tools]
+    tools = [*native.tools(recipe), *["node"] * recipe.in_javascript, *recipe.tools]
     missing = " and ".join(f"`{tool}`" for tool in tools if not shutil.which(tool))
     return missing and f"{plan.side.label} needs {missing} on PATH. Install what is missing."
 
@@ -113,13 +107,13 @@ def _build(environment: Environment, workshop: Path) -> _Facts:
                 timeout=wheels.BUILD_TIMEOUT,
             )
         facts.packages |= cargo_reuse.locked_versions(tree)
-    if isinstance(recipe, Recipe) and language_of(recipe):
+    if recipe.language:
         facts.libraries, crates = native.build(environment, recipe, workshop)
         facts.packages |= crates
     else:
         _install(environment, workshop, facts)
     made = [*map(Path, facts.libraries[:1]), *environment.venv.glob("lib/**/*.so")]
-    facts.link = layouts.keep_link(environment, workshop, made) if runs_on_python(recipe) else None
+    facts.link = layouts.keep_link(environment, workshop, made) if recipe.runs_on_python else None
     return facts
 
 
@@ -128,14 +122,14 @@ def _install(environment: Environment, workshop: Path, facts: _Facts) -> None:
     requirements = [name for name in recipe.requires if not name.startswith(".")]
     folders = [environment.path(name) for name in recipe.requires if name.startswith(".")]
     installed = environment.path(recipe.install or ".")
-    if isinstance(recipe, Recipe) and recipe.package:
+    if recipe.package:
         requirements.append(f"{recipe.package}=={recipe.version}" if recipe.version else recipe.package)
         if dependencies.lacks_wheel(environment.venv, requirements[-1]):
             say(
                 f"{requirements[-1]} has no wheel for Python {environment.python.version}, and is compiled, "
                 "which can take many minutes. An older --python may have one."
             )
-    elif recipe.install or (recipe.install is None and runs_on_python(recipe)):
+    elif recipe.install or (recipe.install is None and recipe.runs_on_python):
         if pyprojects.is_package(installed):
             folders.append(installed)
         else:

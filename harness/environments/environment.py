@@ -14,7 +14,6 @@ from harness.environments.toolchain import Interpreter, uv, without_uv_targets
 from harness.errors import HarnessError
 from harness.phrases import first_of
 from harness.runs.model import Side
-from harness.settings.config import Command, Recipe, language_of
 from harness.sides.git import outside_git
 from harness.sides.plan import Plan
 from harness.system import cache, children
@@ -28,11 +27,6 @@ _NOT_INHERITED = (
     "PYTEST_XDIST",  # of a caller's test run, in which pytest-benchmark turns itself off
 )
 _MEMRAY = "memray>=1.19,<2"
-
-
-def runs_on_python(recipe: Recipe | Command) -> bool:
-    """Whether its cases are run by the Python worker."""
-    return isinstance(recipe, Recipe) and not (recipe.worker or javascript.is_javascript(recipe.adapter))
 
 
 class Link(Struct, frozen=True):
@@ -87,7 +81,7 @@ class Environment(Struct, frozen=True, kw_only=True):
             "CARGO_INSTALL_ROOT": str(self.venv),
             "GOBIN": str(self.venv / "bin"),
         }
-        if language_of(self.plan.recipe):
+        if self.plan.recipe.language:
             own["HARNESS_INCLUDE"] = str(NATIVE / "include")
         if self.libraries:
             foreign = [str(cache.root()), str(self.plan.origin)]
@@ -103,18 +97,17 @@ class Environment(Struct, frozen=True, kw_only=True):
 
     def worker_command(self) -> list[str]:
         recipe = self.plan.recipe
-        assert isinstance(recipe, Recipe)
         if recipe.worker:
             return shell_words(recipe.worker)
-        adapter = NATIVE / "adapter.py" if language_of(recipe) else self.path(recipe.adapter)
-        if javascript.is_javascript(recipe.adapter):
+        adapter = NATIVE / "adapter.py" if recipe.language else self.path(recipe.adapter)
+        if recipe.in_javascript:
             return javascript.worker_command(adapter)
         script = [self.venv / "bin" / "python", "-s", PACKAGE / "worker" / "start.py", adapter]
         return [*map(str, [*script, *self.import_paths, *map(self.path, recipe.imports)])]
 
     def memray(self) -> str:
         """A folder with memray for this interpreter, kept apart from the engine's own packages."""
-        if not runs_on_python(self.plan.recipe):
+        if not self.plan.recipe.runs_on_python:
             return ""
 
         def install(folder: Path) -> None:
@@ -130,9 +123,9 @@ class Environment(Struct, frozen=True, kw_only=True):
 def dependency_notes(base: Environment, head: Environment) -> list[str]:
     if base.side.engine != head.side.engine:
         return []
-    recipes = [side.plan.recipe for side in (base, head) if isinstance(side.plan.recipe, Recipe)]
+    recipes = [side.plan.recipe for side in (base, head)]
     compared: set[str] = {canonicalize_name(r.package) for r in recipes}
-    compared |= {f"{r.crate or r.package} (crate)" for r in recipes if language_of(r)}
+    compared |= {f"{r.crate or r.package} (crate)" for r in recipes if r.language}
     old, new = base.side.packages, head.side.packages
     names = sorted(name for name in old.keys() & new.keys() - compared if old[name] != new[name])
     changes = [f"{name} {old[name]} → {new[name]}" for name in names]

@@ -17,10 +17,6 @@ _NODE = (
 )
 
 
-def is_javascript(adapter: str) -> bool:
-    return adapter.endswith((".js", ".mjs", ".cjs"))
-
-
 def worker_command(adapter: Path) -> list[str]:
     if not shutil.which("node"):
         raise HarnessError(f"The adapter {adapter.name} needs `node` on PATH. Install Node.js 18 or later.")

@@ -7,7 +7,7 @@ from pathlib import Path
 from harness.environments import native_cargo, native_cmake
 from harness.environments.environment import NATIVE, Environment
 from harness.environments.wheels import refresh
-from harness.settings.config import Recipe, language_of
+from harness.settings.config import Recipe
 from harness.system import children
 from harness.system.cache import file_hash
 
@@ -15,13 +15,13 @@ _BUILDERS = {"Rust": native_cargo, "C": native_cmake, "C++": native_cmake}
 
 
 def tools(recipe: Recipe) -> list[str]:
-    language = language_of(recipe)
+    language = recipe.language
     return _BUILDERS[language].TOOLS if language and not recipe.library else []
 
 
 def supplied_files(recipe: Recipe) -> dict[str, str]:
     """What the harness compiles into the library is part of an environment's key."""
-    folder = NATIVE / _BUILDERS[language_of(recipe)].FOLDER
+    folder = NATIVE / _BUILDERS[recipe.language].FOLDER
     return {f"/{file.relative_to(folder)}": file_hash(file) for file in folder.rglob("*.*")}
 
 
@@ -36,7 +36,7 @@ def build(environment: Environment, recipe: Recipe, workshop: Path) -> tuple[lis
         if not library.is_file():
             raise children.CommandFailed(f"'library' names {recipe.library}, which 'build' did not make.")
     else:
-        builder = _BUILDERS[language_of(recipe)]
+        builder = _BUILDERS[recipe.language]
         supplied = environment.tree / ".harness-native"
         shutil.copytree(NATIVE / builder.FOLDER, supplied, dirs_exist_ok=True)
         project = builder.connect(environment, recipe, supplied)

@@ -19,7 +19,7 @@ _LISTS = "CMakeLists.txt"
 _CONFIGURES = re.compile(r"(CMakeLists\.txt|\.cmake|\.in)$")
 _INCLUDABLE = re.compile(r"(\.(h|hh|hpp|hxx|inc|inl|ipp|def)|(^|/)[^./]+)$")
 _SHARED = re.compile(r"\.(so(\.\d+)*|dylib)$")
-_GAVE_UP = children.ending(1), children.ending(2)  # CMake or Ninja, and Make
+_GAVE_UP = 1, 2  # the status of CMake or Ninja, and of Make
 
 
 def connect(environment: Environment, recipe: Recipe, supplied: Path) -> Path:
@@ -62,7 +62,7 @@ def build(
         run(["cmake", "--build", output, "--config", "Release", "--target", _TARGET])
     except children.CommandFailed as error:
         # A compile error leaves the other objects whole. A build that was killed may not.
-        if output.is_dir() and str(error).endswith(_GAVE_UP):
+        if output.is_dir() and error.status in _GAVE_UP:
             finished.touch()
         raise
     finished.touch()

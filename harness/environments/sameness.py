@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness.environments.environment import Environment, runs_on_python
-from harness.settings.config import Recipe
+from harness.environments.environment import Environment
 
 # Of an installed package's metadata, only this changes what runs. The rest says when and where it was built.
 _UNUSED = re.compile(r"(^|/)(\.git|__pycache__|[^/]*\.dist-info(?!/entry_points\.txt))/")
@@ -21,7 +20,7 @@ _BUILT_FROM = re.compile(
 def build_the_same(base: Environment, head: Environment) -> bool:
     recipe = base.plan.recipe
     # Nothing tells what a worker of its own, or a project's benchmarks, would read.
-    if base.failure or head.failure or recipe != head.plan.recipe or not runs_on_python(recipe):
+    if base.failure or head.failure or recipe != head.plan.recipe or not recipe.runs_on_python:
         return False
     if base.python != head.python or any(_differing(base.venv / "lib", head.venv / "lib")):
         return False
@@ -37,7 +36,6 @@ def _may_be_read(name: str, *sides: Environment) -> bool:
     """A file of the tree, by a worker that runs there."""
     side = sides[0]
     recipe = side.plan.recipe
-    assert isinstance(recipe, Recipe)
     adapter, imported = side.plan.path(recipe.adapter), any(each.import_paths for each in sides)
     # A built-in adapter reads nothing from the tree, and an installed package cannot count on finding it.
     if side.plan.built_in_adapter and not (imported or recipe.build or recipe.data or recipe.env):

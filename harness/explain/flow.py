@@ -22,7 +22,6 @@ from harness.pipeline.routes import split
 from harness.rounds.budget import Budget, OutOfTime
 from harness.rounds.growth import on_long_input
 from harness.runs.model import ALL_METRICS, CPU, IMPORT, LONG_INPUT, MEMORY_METRICS, TIME
-from harness.settings.config import Command
 from harness.sides.words import Buildable, Recorded, parse_side
 from harness.system import cache
 from harness.system.progress import say
@@ -79,7 +78,7 @@ def explain(
 def _subjects(
     rows: Sequence[Row], environments: Sequence[Environment], request: Request, budget: Budget
 ) -> dict[str, Subject]:
-    if not isinstance(environments[0].plan.recipe, Command):
+    if not environments[0].plan.command:
         return {
             workload.name: SuiteCase(environments, on_long_input(workload))
             for workload in request.workloads()

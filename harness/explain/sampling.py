@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 
-from harness.environments.environment import Environment, runs_on_python
+from harness.environments.environment import Environment
 from harness.explain import stacks
 from harness.explain.model import Sampler, Stack
 from harness.explain.profilers import pyspy
@@ -34,7 +34,7 @@ _STARTING_SECONDS, _EXITING_SECONDS, _WRITING_SECONDS = 10, 1, 30
 
 def sampler(environment: Environment, workload: Workload, metric: str, budget: Budget) -> Sampler:
     # py-spy loses frames of a native adapter's library, and so would miss functions that were inlined.
-    if runs_on_python(environment.plan.recipe) and not environment.libraries:
+    if environment.plan.recipe.runs_on_python and not environment.libraries:
         return partial(_sample_adapter, environment, workload, metric, budget)
     profilers = [PRELOADED] if environment.libraries else []
     recorder = Recorder(partial(_run_worker, environment, workload, metric, budget), profilers)
@@ -141,7 +141,7 @@ def trace_memory(
     environments: Sequence[Environment], workload: Workload, metric: str, budget: Budget
 ) -> list[dict[Stack, float]]:
     """One pass on each side, as when memory is counted."""
-    if not all(runs_on_python(environment.plan.recipe) for environment in environments):
+    if not all(environment.plan.recipe.runs_on_python for environment in environments):
         raise Unprofiled("A worker of another language has only its time profiled. Use `harness bisect`.")
     with _team(environments, budget) as team:
         team.prepare(workload)

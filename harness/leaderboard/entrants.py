@@ -9,7 +9,7 @@ from harness.environments.builder import build_environment, missing_tools
 from harness.environments.environment import Environment
 from harness.errors import HarnessError, suggestion
 from harness.runs.model import Outcome, Side
-from harness.settings.config import CONFIG_NAME, Project, Recipe
+from harness.settings.config import CONFIG_NAME, Project
 from harness.sides.engines import engine_folders, find_engine
 from harness.sides.plan import Plan
 from harness.sides.plans import make_plans
@@ -35,7 +35,7 @@ def plan_entrants(words: Sequence[str], project: Project) -> list[Plan]:
     names = [name for word in words or ["."] for name in (engine_folders(project) if word == ALL else [word])]
     plans = make_plans([_side(name, project) for name in dict.fromkeys(names)], project)
     for plan in plans:
-        if not isinstance(plan.recipe, Recipe):
+        if plan.command:
             raise HarnessError(
                 f"'{plan.side.label}' has benchmarks of its own, a [command], and no engine to rank. "
                 "Use `harness compare`."

@@ -22,8 +22,8 @@ _HELP_SECONDS = 10.0
 
 def programs_of(environment: Environment) -> dict[str, Program]:
     """Keyed by a label that is the same on both sides. Raises CommandFailed if they do not compile."""
-    command = environment.plan.recipe
-    assert isinstance(command, Command)
+    command = environment.plan.command
+    assert command
     if command.tool and command.tool not in _TOOLS:
         raise HarnessError(f"[command]: unknown tool '{command.tool}'. {suggestion(command.tool, _TOOLS)}")
     files = ResultFiles(environment, command.results) if command.results else None

@@ -17,7 +17,6 @@ from harness.pipeline.suite_cases import SuiteCases
 from harness.rounds.budget import Budget
 from harness.runs.machine import now
 from harness.runs.model import ALL_METRICS, ASPECTS, METRICS, OUTPUT, Case, Outcome, Run, Shard
-from harness.settings.config import Command
 from harness.sides.changes import notes_on, nothing_relevant_differs
 from harness.sides.plan import Plan
 from harness.sides.plans import make_plans
@@ -104,7 +103,7 @@ def check_request(plans: Sequence[Plan], request: Request) -> None:
 
 
 def _has_own_benchmarks(plans: Sequence[Plan]) -> bool:
-    return any(isinstance(plan.recipe, Command) for plan in plans)
+    return any(plan.command for plan in plans)
 
 
 def build_side(plan: Plan, request: Request) -> Environment:
@@ -183,5 +182,5 @@ def starting_seconds() -> float:
 
 
 def _shard(part: Part | None, plans: Sequence[Plan], *settings: object) -> Shard | None:
-    sides = [(identities(plan.files), plan.recipe, plan.side.changes) for plan in plans]
+    sides = [(identities(plan.files), plan.recipe, plan.command, plan.side.changes) for plan in plans]
     return Shard(*part, plan=cache.key_of(sides, *settings)) if part else None

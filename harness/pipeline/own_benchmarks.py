@@ -16,7 +16,6 @@ from harness.runs.machine import describe_machine
 from harness.runs.model import ALL_METRICS, OUTPUT, Case, Outcome, Run
 from harness.runs.names import unmatched
 from harness.runs.shards import shard_of
-from harness.settings.config import Command
 from harness.sides.changes import benchmarks_digest
 from harness.sides.plan import Plan
 from harness.sides.plans import make_plans
@@ -25,7 +24,7 @@ from harness.sides.words import Worktree
 
 def check_request(plans: Sequence[Plan], request: Request) -> None:
     for plan in plans:
-        if not isinstance(plan.recipe, Command):
+        if not plan.command:
             raise HarnessError(
                 f"'{plan.side.label}' cannot run the benchmarks of a [command] table. Give two revisions."
             )

@@ -48,10 +48,19 @@ class Recipe(Build, kw_only=True, frozen=True):
     options: list[str] = []  # further arguments for Cargo, or for configuring with CMake
     library: str = ""  # a shared library that `build` makes from the adapter
 
+    @property
+    def language(self) -> str:
+        """Of a native adapter; otherwise empty."""
+        return _LANGUAGES.get(Path(self.adapter).suffix, "")
 
-def language_of(recipe: Build) -> str:
-    """Of a native adapter; otherwise empty."""
-    return _LANGUAGES.get(Path(recipe.adapter).suffix, "") if isinstance(recipe, Recipe) else ""
+    @property
+    def in_javascript(self) -> bool:
+        return self.adapter.endswith((".js", ".mjs", ".cjs"))
+
+    @property
+    def runs_on_python(self) -> bool:
+        """Whether its cases are run by the Python worker."""
+        return bool(self.adapter) and not self.in_javascript
 
 
 class Command(Build, kw_only=True, frozen=True):
@@ -60,6 +69,11 @@ class Command(Build, kw_only=True, frozen=True):
     run: str  # a shell command, run in every round
     tool: str = ""  # the benchmark tool that it starts
     results: str = ""  # a file, glob or Criterion folder that is read instead of the output
+
+    @property
+    def recipe(self) -> Recipe:
+        """Its sides are built as an engine's are, and have no adapter."""
+        return Recipe(**{name: getattr(self, name) for name in Build.__struct_fields__})
 
 
 class Config(Struct, kw_only=True, frozen=True):
@@ -73,7 +87,7 @@ class Config(Struct, kw_only=True, frozen=True):
     thresholds: dict[str, str] = {}
 
     @property
-    def recipe(self) -> Recipe | Command | None:
+    def table(self) -> Recipe | Command | None:
         return self.engine or self.command
 
     def tables(self) -> dict[str, Recipe | Command]:
@@ -100,8 +114,8 @@ class Project(Struct, frozen=True):
     notes: tuple[str, ...] = ()
 
     @property
-    def recipes(self) -> dict[str, Recipe | Command]:
-        """What takes the place of `config.recipe`, by a side's label."""
+    def own_tables(self) -> dict[str, Recipe | Command]:
+        """What takes the place of `config.table`, by a side's label."""
         return self.differing.get(next(iter(self.config.tables()), ""), {})
 
     def only(self, table: str) -> "Project":
@@ -159,9 +173,9 @@ def check_recipe(recipe: Recipe) -> None:
     if sum(map(bool, (recipe.adapter, recipe.name, recipe.worker))) != 1:
         raise HarnessError("an engine needs exactly one of 'adapter', 'name' and 'worker'. Set one.")
     for key, languages in NATIVE_KEYS.items():
-        if getattr(recipe, key) and not recipe.name and language_of(recipe) not in languages:
+        if getattr(recipe, key) and not recipe.name and recipe.language not in languages:
             raise HarnessError(f"'{key}' is for an adapter in {' or '.join(languages)}. Remove it.")
-    if language_of(recipe) and (recipe.install or recipe.requires or recipe.imports):
+    if recipe.language and (recipe.install or recipe.requires or recipe.imports):
         raise HarnessError("'install', 'requires' and 'imports' are for a Python adapter. Remove them.")
     if recipe.library and (not recipe.build or recipe.crate or recipe.target or recipe.options):
         raise HarnessError(

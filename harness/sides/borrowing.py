@@ -5,7 +5,7 @@ import posixpath
 from msgspec import structs
 
 from harness.errors import HarnessError
-from harness.settings.config import Command, Project, Recipe, language_of
+from harness.settings.config import Project, Recipe
 from harness.sides import snapshot
 from harness.sides.git import is_ancestor
 from harness.sides.plan import Plan
@@ -17,16 +17,14 @@ _C_FILES = (".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".inc")
 _NEIGHBOURS = {"": (".py", ".js", ".mjs", ".cjs"), "Rust": (".rs",), "C": _C_FILES, "C++": _C_FILES}
 
 
-def is_neighbour(path: str, recipe: Recipe | Command) -> bool:
+def is_neighbour(path: str, recipe: Recipe) -> bool:
     # Cargo would run a build.rs, which is the crate's own.
-    return path.endswith(_NEIGHBOURS[language_of(recipe)]) and posixpath.basename(path) != "build.rs"
+    return path.endswith(_NEIGHBOURS[recipe.language]) and posixpath.basename(path) != "build.rs"
 
 
 def completed(plan: Plan, sources: list[Plan], project: Project) -> Plan:
     """A revision from before the harness was added borrows head's adapter or worker, or the checkout's."""
-    adapter = (
-        plan.path(plan.recipe.adapter) if isinstance(plan.recipe, Recipe) and plan.recipe.adapter else ""
-    )
+    adapter = plan.recipe.adapter and plan.path(plan.recipe.adapter)
     folder = posixpath.dirname(adapter) if adapter else plan.path(plan.recipe.dir)
 
     def needed(files: Snapshot) -> Snapshot:

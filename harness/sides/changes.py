@@ -7,7 +7,7 @@ from functools import partial
 from harness.errors import HarnessError
 from harness.phrases import first_of
 from harness.runs.names import matches
-from harness.settings.config import Command, Project
+from harness.settings.config import Project
 from harness.sides.plan import Plan
 from harness.sides.snapshot import differing, identities
 from harness.system.cache import key_of
@@ -47,7 +47,11 @@ def nothing_relevant_differs(base: Plan, head: Plan, project: Project) -> bool:
             f"'paths' in {project.file} matches no file, so every change would pass. Correct it."
         )
     # The plans are those of one table, and the project may have another.
-    pairs = [(base.recipe, head.recipe), *(tuple(pair.values()) for pair in project.differing.values())]
+    pairs: list[tuple[object, ...]] = [
+        (base.recipe, head.recipe),
+        (base.command, head.command),
+        *(tuple(pair.values()) for pair in project.differing.values()),
+    ]
     if any(pair[0] != pair[-1] for pair in pairs):
         return False
     changed = differing(base.files, head.files)
@@ -61,7 +65,7 @@ def nothing_relevant_differs(base: Plan, head: Plan, project: Project) -> bool:
 def benchmarks_digest(plan: Plan) -> str:
     """Changes with the files that look like benchmarks, and with how they are built and run."""
     files = {path: file for path, file in plan.files.items() if _BENCHMARK_FILE.search(path)}
-    return key_of(identities(files), plan.recipe)
+    return key_of(identities(files), plan.command)
 
 
 def notes_on(base: Plan, head: Plan, project: Project) -> list[str]:
@@ -76,7 +80,7 @@ def notes_on(base: Plan, head: Plan, project: Project) -> list[str]:
         notes.append(f"No file matches {first_of(idle, 5)} in 'paths', so no change is skipped. Correct it.")
     notes += project.notes
     changed = differing(base.files, head.files)
-    if isinstance(base.recipe, Command):
+    if base.command:
         if benchmarks := sorted(filter(_BENCHMARK_FILE.search, changed)):
             notes.append(f"The benchmarks may differ between the revisions: {first_of(benchmarks, 5)}.")
     elif base.recipe.adapter and base.path(base.recipe.adapter) in changed:

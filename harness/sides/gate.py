@@ -16,7 +16,6 @@ from harness.settings.config import (
     Project,
     Recipe,
     config_places,
-    language_of,
     read_config,
 )
 from harness.settings.quantities import duration
@@ -121,7 +120,7 @@ def _held(before: Table, after: Table, folder: Path, old: Versions, new: Version
     own = ["requires", "build", *filter(moved, ("install", "dir"))]
     if isinstance(before, Recipe):
         own += ["tools", *(["adapter", "name", "worker", "imports"] if moved("adapter") else [])]
-        if "adapter" in own or language_of(before) == language_of(after):
+        if "adapter" in own or (isinstance(after, Recipe) and before.language == after.language):
             own += NATIVE_KEYS
     before = structs.replace(before, data=list(dict.fromkeys(before.data + after.data)))
     return before, structs.replace(before, **{name: getattr(after, name) for name in own})

@@ -7,7 +7,7 @@ from msgspec import structs
 
 from harness.errors import HarnessError
 from harness.runs.model import Side
-from harness.settings.config import CONFIG_NAME, Project, Recipe, language_of, read_config
+from harness.settings.config import CONFIG_NAME, Project, Recipe, read_config
 from harness.sides import snapshot
 from harness.sides.borrowing import is_neighbour
 from harness.sides.engines import engine_of_package, find_engine
@@ -57,7 +57,7 @@ def _with_adapter(label: str, package: str, project: Project) -> Plan:
 
 def of_release(release: Release, project: Project) -> Plan:
     plan = _with_adapter(release.label, release.package, project)
-    if language_of(plan.recipe) in ("C", "C++"):
+    if plan.recipe.language in ("C", "C++"):
         raise HarnessError(
             f"'{release.label}': C and C++ have no registry of releases. Name a git tag instead."
         )
@@ -68,7 +68,6 @@ def of_release(release: Release, project: Project) -> Plan:
 def _for_python(label: str, package: str, modules: Collection[str], project: Project) -> Plan:
     """Less the adapter's neighbours that would be imported instead of the package's own `modules`."""
     plan = _with_adapter(label, package, project)
-    assert isinstance(plan.recipe, Recipe)
     if not (plan.recipe.worker or plan.recipe.adapter.endswith(".py")):
         raise HarnessError(
             f"'{label}' is a Python package, and the adapter {plan.recipe.adapter} is not in Python. "
@@ -99,15 +98,15 @@ def of_remote(remote: Remote, project: Project) -> Plan:
     package, folder = named(files)
     if remote.subdirectory and not package:
         raise HarnessError(f"'{remote.label}' has no Python package in {folder}. Correct #subdirectory=.")
-    own, checkout = project.config.recipe, project.repository
+    own, checkout = project.config.table, project.repository
     if own and checkout and package in ("", named(snapshot.of_worktree(checkout))[0]):
         return of_tree(side, files, own, checkout, project)
     side.kind = "package"
     if CONFIG_NAME in files and not (package and engine_of_package(package, project)):
         place = children.scratch() / commit
         snapshot.export({CONFIG_NAME: files[CONFIG_NAME]}, place)
-        if recipe := read_config(place / CONFIG_NAME).recipe:
-            plan = of_tree(side, files, recipe, place, structs.replace(project, folder=place))
+        if table := read_config(place / CONFIG_NAME).table:
+            plan = of_tree(side, files, table, place, structs.replace(project, folder=place))
             return structs.replace(plan, family=package or public_url(remote.url), origin=repository)
     if not package:
         raise HarnessError(

@@ -16,7 +16,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     family: str  # sides of one family share compiler output and dependency versions
     files: Snapshot
     prefix: str  # the folder, within `files`, that the recipe's paths are relative to
-    recipe: Recipe | Command
+    recipe: Recipe
+    command: Command | None = None  # the project's own benchmarks, which then take the suites' place
     origin: Path  # the folder that `files` mirror
     shared: Path  # the folder that `data` is taken from
     borrowed: bool = False  # the adapter or the benchmarks are not this revision's own

@@ -48,8 +48,8 @@ def of_engine(side: Side, engine: Engine) -> Plan:
 
 def of_source(source: Revision | Worktree, project: Project) -> Plan:
     repository = repository_of(project, source.label)
-    recipe = project.recipes.get(source.label, project.config.recipe)
-    if recipe is None:
+    table = project.own_tables.get(source.label, project.config.table)
+    if table is None:
         raise HarnessError(
             f"There is no {CONFIG_NAME} with an [engine] or a [command] table, so '{source.label}' "
             "cannot be built. Run `harness init`."
@@ -60,20 +60,17 @@ def of_source(source: Revision | Worktree, project: Project) -> Plan:
         side = Side(label=source.label, kind="revision", commit=source.commit, subject=about)
     else:
         files, side = snapshot.of_worktree(repository), Side(label=source.label, kind="worktree")
-    return of_tree(side, files, recipe, repository, project)
+    return of_tree(side, files, table, repository, project)
 
 
-def of_tree(
-    side: Side, files: Snapshot, recipe: Recipe | Command, repository: Path, project: Project
-) -> Plan:
+def of_tree(side: Side, files: Snapshot, table: Recipe | Command, repository: Path, project: Project) -> Plan:
     prefix = project.folder.relative_to(repository).as_posix()
-    if isinstance(recipe, Recipe):
-        recipe = structs.replace(recipe, package="", version="")
+    command, recipe = (table, table.recipe) if isinstance(table, Command) else (None, table)
+    recipe = structs.replace(recipe, package="", version="")
     built_in = False
-    if isinstance(recipe, Recipe) and recipe.name:
+    if recipe.name:
         engine = find_engine(recipe.name, project)
         guest, built_in = of_engine(side, engine), engine.folder.is_relative_to(ENGINES)
-        assert isinstance(guest.recipe, Recipe)
         if not guest.recipe.adapter:
             raise HarnessError(f"The engine '{recipe.name}' has no adapter to lend. Set 'worker' instead.")
         side.engine = recipe.name
@@ -93,6 +90,7 @@ def of_tree(
         files=files,
         prefix=prefix,
         recipe=recipe,
+        command=command,
         origin=repository,
         shared=project.folder,
         built_in_adapter=built_in,
