@@ -4,7 +4,7 @@ import hashlib
 import math
 import random
 
-from harness.history.records import Change, Entry, Point, Record
+from harness.history.records import PairedRatio, Point, Record, RecordEntry
 from harness.stats.paired import judge_rounds
 
 
@@ -19,7 +19,7 @@ def paired(change, rng, spread):
         rounds += [change + bias + rng.gauss(0, spread) * (3 if rng.random() < 0.05 else 1) for _ in range(2)]
         judged = judge_rounds(rounds, 0.02, rows=1)
         if judged.finding != "inconclusive" or len(rounds) >= 30:
-            return Change(judged.finding, *map(math.exp, (judged.change, judged.low, judged.high)))
+            return PairedRatio(judged.finding, *map(math.exp, (judged.change, judged.low, judged.high)))
 
 
 def simulate(changes, seed=0, spread=0.012, name="gpt2/encode", workload="w", anchor=0):
@@ -29,7 +29,7 @@ def simulate(changes, seed=0, spread=0.012, name="gpt2/encode", workload="w", an
         levels.append(levels[-1] + math.log1p(change))
         if number <= anchor:
             continue
-        entry = Entry(
+        entry = RecordEntry(
             name=name,
             workload=workload,
             metric="time",

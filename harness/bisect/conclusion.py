@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from harness.bisect.model import Bisection, Candidate, Outcome
-from harness.bisect.search import Result
+from harness.bisect.search import SearchEnd
 from harness.comparison.model import Row
 
 _MOST_OF_IT = 0.65
 
 
-def conclude(result: Result, ends: Row, good: Candidate, candidates: list[Candidate]) -> Bisection:
+def conclude(result: SearchEnd, ends: Row, good: Candidate, candidates: list[Candidate]) -> Bisection:
     last = candidates[-1]
     span = f"after {good.label}, up to {last.label}"
     outcome: Outcome

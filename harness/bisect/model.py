@@ -15,7 +15,7 @@ class Candidate(Struct, frozen=True):
     subject: str = ""
 
 
-class Probe(Struct, kw_only=True):
+class BisectProbe(Struct, kw_only=True):
     """One comparison on the way."""
 
     base: str
@@ -36,7 +36,7 @@ class Bisection(Struct, kw_only=True):
     candidates: list[Candidate] = []  # those that may hold the change
     ends: Row | None = None  # the symptom, from GOOD to BAD
     confirmation: Row | None = None  # from `last_good` to the last candidate
-    probes: list[Probe] = []
+    probes: list[BisectProbe] = []
     notes: list[str] = []
     commands: dict[str, str] = {}
 

@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 
 from msgspec import structs
 
-from harness.bisect.model import Probe
+from harness.bisect.model import BisectProbe
 from harness.bisect.report import describe_probe
-from harness.bisect.search import Reading
+from harness.bisect.search import Portion
 from harness.bisect.symptom import Symptom
 from harness.comparison.model import Comparison, Row
 from harness.environments.accidents import Accident
@@ -25,7 +25,7 @@ _LEAST_SECONDS = 1.0
 
 class Prober:
     def __init__(self, request: Request, bad: Buildable) -> None:
-        self.probes: list[Probe] = []
+        self.probes: list[BisectProbe] = []
         self.comparisons: dict[tuple[Buildable, Buildable], Comparison] = {}  # the latest of each pair
         self._request = request
         self._bad = bad
@@ -53,14 +53,14 @@ class Prober:
         self.comparisons[base, head] = comparison
         return comparison
 
-    def read(self, symptom: Symptom, base: Buildable, head: Buildable) -> Reading | None:
-        probe = Probe(base=base.label, head=head.label)
+    def read(self, symptom: Symptom, base: Buildable, head: Buildable) -> Portion | None:
+        probe = BisectProbe(base=base.label, head=head.label)
         reading = None
         request = self._narrowed(symptom)
         if not self._builds(head, request):
             probe.reason = "it does not build"
         elif pairs.same_code(self.built(base, request), self.built(head, request), request):
-            probe.reason, reading = "the same code", Reading(0.0)
+            probe.reason, reading = "the same code", Portion(0.0)
         else:
             rows = self.compare(base, head, request, [symptom.measured]).rows
             reading = _fill(probe, symptom, rows)
@@ -84,7 +84,7 @@ class Prober:
         return structs.replace(self._request, project=project, filters=(glob.escape(symptom.row.name),))
 
 
-def _fill(probe: Probe, symptom: Symptom, rows: Sequence[Row]) -> Reading | None:
+def _fill(probe: BisectProbe, symptom: Symptom, rows: Sequence[Row]) -> Portion | None:
     row = symptom.own_row(rows)
     if row and row.unreached and not row.detail.startswith("No answer"):
         raise OutOfTime

@@ -1,6 +1,6 @@
 """A bisect as text."""
 
-from harness.bisect.model import Bisection, Probe
+from harness.bisect.model import Bisection, BisectProbe
 from harness.comparison.model import Row
 from harness.phrases import cause
 from harness.render import numbers, wording
@@ -16,7 +16,7 @@ def describe_row(row: Row) -> str:
     return wording.printable(said.strip())
 
 
-def describe_probe(probe: Probe) -> str:
+def describe_probe(probe: BisectProbe) -> str:
     if probe.share is None:
         found = f"skipped: {probe.reason}"
     elif probe.rounds:

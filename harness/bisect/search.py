@@ -15,7 +15,7 @@ _SETTLED = 0.15  # a level this near to an end's counts as that end's
 
 
 @dataclass(frozen=True)
-class Reading:
+class Portion:
     """How much worse one position is than another. The change from the first to the last is 1."""
 
     share: float
@@ -23,7 +23,7 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class Result:
+class SearchEnd:
     """The change lies after `start`, and no later than `stop`."""
 
     kind: Literal["step", "gradual", "unconfirmed", "out-of-time"]
@@ -32,7 +32,7 @@ class Result:
     share: float = 1.0
 
 
-Read = Callable[[int, int], Reading | None]  # None: the second position cannot be measured
+Read = Callable[[int, int], Portion | None]  # None: the second position cannot be measured
 Span = tuple[int, int]
 
 
@@ -48,7 +48,7 @@ class Search:
         self._skipped: set[int] = set()
         self._cleared: set[Span] = set()
 
-    def run(self) -> Result:
+    def run(self) -> SearchEnd:
         try:
             while span := self._undoing() or self._steepest():
                 if (middle := self._middle(span)) is not None:
@@ -56,9 +56,9 @@ class Search:
                 elif step := self._confirm(span):
                     return step
         except OutOfTime:
-            return Result("out-of-time", *self._extent())
+            return SearchEnd("out-of-time", *self._extent())
         between = any(_SETTLED < level < 1 - _SETTLED for level in self._levels.values())
-        return Result("gradual" if between else "unconfirmed", *self._extent())
+        return SearchEnd("gradual" if between else "unconfirmed", *self._extent())
 
     def _lasting(self) -> dict[int, float]:
         """The part of each level that no later position takes back."""
@@ -90,24 +90,24 @@ class Search:
             self._levels.pop(position, None)
             self._skipped.add(position)
 
-    def _confirm(self, span: Span) -> Result | None:
+    def _confirm(self, span: Span) -> SearchEnd | None:
         reading = self._settle(span, self._smallest)
         if reading and reading.share >= self._smallest and reading.share > reading.margin:
-            return Result("step", *span, reading.share)
+            return SearchEnd("step", *span, reading.share)
         self._cleared.add(span)
         # One of these two levels was wrong.
         for position in sorted(set(span) - {0, self._last}):
             self._place(position)
         return None
 
-    def _settle(self, span: Span, boundary: float) -> Reading | None:
+    def _settle(self, span: Span, boundary: float) -> Portion | None:
         """Read again for as long as the answer could lie on either side of `boundary`."""
-        readings: list[Reading] = []
+        readings: list[Portion] = []
         pooled = None
         while len(readings) < _MOST_READINGS and (reading := self._read(*span)):
             readings.append(reading)
             margin = math.hypot(*(each.margin for each in readings)) / len(readings)
-            pooled = Reading(fmean(each.share for each in readings), margin)
+            pooled = Portion(fmean(each.share for each in readings), margin)
             if abs(pooled.share - boundary) >= margin:
                 break
         return pooled

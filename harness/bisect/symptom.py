@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from harness.bisect.search import Reading
+from harness.bisect.search import Portion
 from harness.comparison.model import BLOCKING, Row
 from harness.runs.model import MEMORY_UNITS, OUTPUT, TIMING_METRICS
 
@@ -46,20 +46,20 @@ class Symptom:
         wanted = (self.row.metric, self.measured)
         return next((row for metric in wanted for row in named if row.metric == metric), None)
 
-    def reading(self, row: Row) -> Reading | None:
+    def reading(self, row: Row) -> Portion | None:
         """None if the row says nothing about this symptom."""
         if self.row.verdict != "regressed" and row.verdict == self.row.verdict:
-            return Reading(1.0)
+            return Portion(1.0)
         if row.metric == OUTPUT and row.verdict == "unchanged":
-            return Reading(0.0)
+            return Portion(0.0)
         if row.base is None or not (self._additive or row.ratio):
             return None
         if self.row.verdict != "regressed":
-            return Reading(0.0)
+            return Portion(0.0)
         low, high = row.interval or (1.0, 1.0)
         width = row.base * (high - low) if self._additive else math.log(high / low)
         whole = self._size(self.row)
-        return Reading(self._size(row) / whole, width / 2 / abs(whole))
+        return Portion(self._size(row) / whole, width / 2 / abs(whole))
 
     @property
     def _additive(self) -> bool:

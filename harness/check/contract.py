@@ -9,7 +9,7 @@ from harness.check.clocks import judge_clocks
 from harness.check.kinds import BY_ITS_CLOCKS
 from harness.check.model import Checked, Sign, Support, conclude, failure
 from harness.check.provenance import judge_origins
-from harness.check.survey import Survey
+from harness.check.survey import ModelSurvey
 from harness.environments.environment import Environment
 from harness.phrases import cause
 from harness.rounds.budget import Budget
@@ -58,10 +58,10 @@ class Examination:
         groups: dict[object, list[Workload]] = {}
         for workload in workloads:
             groups.setdefault((workload.model, repr(workload.definition.setup)), []).append(workload)
-        surveys = [Survey(self._environment, reference, self._budget) for _ in groups]
+        surveys = [ModelSurvey(self._environment, reference, self._budget) for _ in groups]
         with ThreadPoolExecutor(lane_count()) as lanes:
             try:
-                list(lanes.map(Survey.run, surveys, groups.values()))
+                list(lanes.map(ModelSurvey.run, surveys, groups.values()))
             except BaseException:
                 self._budget.cancel()  # or the other lanes would go on
                 raise

@@ -33,7 +33,7 @@ class Support(Struct, frozen=True, kw_only=True):
     reason: str
 
 
-class Finding(Struct, frozen=True, kw_only=True):
+class Breach(Struct, frozen=True, kw_only=True):
     kind: str
     what: str
     seen: str  # in the first of the cases
@@ -46,8 +46,8 @@ class Checked(Struct, frozen=True, kw_only=True):
     engine: str
     verdict: Literal["kept", "broken"]
     exit_status: int
-    problems: list[Finding]
-    warnings: list[Finding]
+    problems: list[Breach]
+    warnings: list[Breach]
     memory: list[str]  # the metrics that it counts
     cases: list[Support]
 
@@ -59,7 +59,7 @@ def conclude(engine: str, cases: list[Support], signs: list[Sign], memory: list[
         cause = sign.seen.rstrip().rpartition("\n")[2] if sign.kind == "failure" else ""
         groups.setdefault((sign.kind, cause), []).append(sign)
     findings = [
-        Finding(
+        Breach(
             kind=kind,
             what=KINDS[kind].what,
             seen=group[0].seen,

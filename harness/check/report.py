@@ -1,6 +1,6 @@
 """The check of an engine, for a terminal."""
 
-from harness.check.model import Checked, Finding, Support
+from harness.check.model import Breach, Checked, Support
 from harness.phrases import counted, first_of
 from harness.render.terminal import log_lines, paragraphs, wrapped
 
@@ -48,7 +48,7 @@ def _unsupported(cases: list[Support]) -> list[str]:
     return ["Unsupported", *_indented(lines)] if lines else []
 
 
-def _finding(title: str, finding: Finding) -> list[str]:
+def _finding(title: str, finding: Breach) -> list[str]:
     return [
         *wrapped(f"{title}: {finding.what}"),
         *_indented([f"In {first_of(finding.cases, _NAMES)}."] if finding.cases else []),

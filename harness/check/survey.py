@@ -18,7 +18,7 @@ from harness.runs.model import Outcome
 from harness.workloads.workload import Workload
 
 
-class Survey:
+class ModelSurvey:
     def __init__(self, environment: Environment, reference: Reference, budget: Budget) -> None:
         self.outcomes: dict[str, Outcome] = {}
         self.signs: list[Sign] = []

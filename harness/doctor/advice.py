@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from harness.doctor.model import Reading
+from harness.doctor.model import CaseNoise
 from harness.rounds.cores import core_count, layout_can_be_fixed, pinnable_cores
 from harness.stats.paired import MARGIN
 
 
-def advice_for(readings: list[Reading], load: float) -> list[str]:
+def advice_for(readings: list[CaseNoise], load: float) -> list[str]:
     advice = [
         f"{reading.name} is noisy here, so its verdict will be slow. A wider threshold would be quicker."
         for reading in readings

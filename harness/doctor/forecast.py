@@ -4,7 +4,7 @@ import resource
 from collections.abc import Sequence
 from statistics import fmean
 
-from harness.doctor.model import Reading
+from harness.doctor.model import CaseNoise
 from harness.environments.environment import Environment
 from harness.rounds.budget import CAP_SECONDS, Budget
 from harness.rounds.cores import lane_count
@@ -22,7 +22,7 @@ _USEFUL_LANES = 8
 
 
 def forecast(
-    environment: Environment, workloads: Sequence[Workload], thresholds: Thresholds, readings: list[Reading]
+    environment: Environment, workloads: Sequence[Workload], thresholds: Thresholds, readings: list[CaseNoise]
 ) -> float:
     def used() -> float:
         usage = resource.getrusage(resource.RUSAGE_CHILDREN)

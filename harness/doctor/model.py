@@ -18,7 +18,7 @@ class Host(Struct, kw_only=True):
     memory: float  # bytes, within any container's limit
 
 
-class Reading(Struct, kw_only=True):
+class CaseNoise(Struct, kw_only=True):
     name: str
     threaded: bool
     rounds: int
@@ -35,5 +35,5 @@ class Diagnosis(Struct, kw_only=True):
     engine: str
     host: Host
     comparison_seconds: float  # an estimate, for identical code on the selected cases
-    readings: list[Reading]
+    readings: list[CaseNoise]
     advice: list[str]

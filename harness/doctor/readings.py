@@ -6,7 +6,7 @@ from functools import partial
 from statistics import fmean
 
 from harness.comparison.judge import judge
-from harness.doctor.model import CASE_SECONDS, Reading
+from harness.doctor.model import CASE_SECONDS, CaseNoise
 from harness.environments.environment import Environment
 from harness.errors import HarnessError
 from harness.rounds.budget import Budget
@@ -24,7 +24,7 @@ _THRESHOLDS = (0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.2, 0.5)
 
 def take_reading(
     environment: Environment, workload: Workload, thresholds: Thresholds, seconds: float
-) -> Reading | None:
+) -> CaseNoise | None:
     budget, pair = Budget(seconds), [environment] * 2
     cases, _ = measure_suites(pair, [workload], thresholds, budget, metrics=[TIME], min_rounds=_ROUNDS)
     row = judge(Run(paired=True, sides=[environment.side] * 2, cases=cases)).rows[0]
@@ -49,7 +49,7 @@ def take_reading(
         ((size, rounds) for size, found, rounds in tried if found >= 0.95), (None, 0.0)
     )
     rounds_to_pass = outcomes(0.0, row.threshold)[1]
-    return Reading(
+    return CaseNoise(
         name=row.name,
         threaded=workload.definition.threaded,
         rounds=len(changes),

@@ -2,7 +2,7 @@
 
 import textwrap
 
-from harness.doctor.model import CASE_SECONDS, Diagnosis, Reading
+from harness.doctor.model import CASE_SECONDS, CaseNoise, Diagnosis
 from harness.phrases import counted
 from harness.render import wording
 from harness.render.terminal import WIDTH
@@ -38,7 +38,7 @@ def _host(diagnosis: Diagnosis) -> str:
     )
 
 
-def _reading(reading: Reading) -> str:
+def _reading(reading: CaseNoise) -> str:
     smallest = f"none within {CASE_SECONDS} s"
     if reading.resolves is not None:
         smallest = f"{reading.resolves * 100:g}%, in about {reading.seconds_to_find:.1f} s"

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from statistics import fmean
 
-from harness.explain.model import Costs, Flame, Function, Gain, Noise, Stack
+from harness.explain.model import Costs, Flame, Function, Gain, SamplingNoise, Stack
 from harness.explain.renames import renamed
 
 _LISTED = 15
@@ -15,16 +15,16 @@ _CERTAIN = 3.5  # standard errors: every function gets a try
 _MOST_ALIKE = 0.7
 _NARROWEST = 0.002  # of head's total: a narrower flame cannot be seen
 _DEEPEST = 60
-_EXACT = Noise()
+_EXACT = SamplingNoise()
 _ALL, _NOBODY = Function("(all)", ""), Function("", "")
 
 
-def gains(base: Costs, head: Costs, noise: Noise = _EXACT) -> list[Gain]:
+def gains(base: Costs, head: Costs, noise: SamplingNoise = _EXACT) -> list[Gain]:
     found = [change for change in _changes(renamed(base, head), head, noise) if change.gain > 0]
     return sorted(found, key=lambda gain: (not gain.certain, -gain.gain))[:_LISTED]
 
 
-def _changes(base: Costs, head: Costs, noise: Noise) -> list[Gain]:
+def _changes(base: Costs, head: Costs, noise: SamplingNoise) -> list[Gain]:
     own = defaultdict[Function, list[float]](lambda: [0.0, 0.0])
     callers = defaultdict[Function, dict[Function, float]](lambda: defaultdict(float))
     for side, costs in enumerate((base, head)):
@@ -82,7 +82,7 @@ def clumping(samples: Sequence[Stack]) -> float:
     return (1 + likeness) / (1 - likeness)
 
 
-def flame(base: Costs, head: Costs, noise: Noise = _EXACT) -> Flame:
+def flame(base: Costs, head: Costs, noise: SamplingNoise = _EXACT) -> Flame:
     """Head's call paths. Sides are compared by function: one inlined frame changes every path below it."""
     base = renamed(base, head)
     gained = {(c.function, c.file): c.gain for c in _changes(base, head, noise) if c.certain}

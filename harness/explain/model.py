@@ -16,7 +16,7 @@ Costs = Mapping[Stack, float]
 Sampler = Callable[[float], list[Stack]]  # runs one side for about so many seconds
 
 
-class Noise(NamedTuple):
+class SamplingNoise(NamedTuple):
     per_sample: Sequence[float] = (0.0, 0.0)  # the cost of one independent sample on each side
     scale: float = 0.0  # the relative standard error of head's total against base's
 

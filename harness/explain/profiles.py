@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from harness.comparison.model import Row
 from harness.explain import stacks
 from harness.explain.difference import clumping, flame, gains, scaled
-from harness.explain.model import Costs, Noise, Profile, Stack
+from harness.explain.model import Costs, Profile, SamplingNoise, Stack
 from harness.explain.profilers import pyspy
 from harness.explain.profilers.profiler import Unprofiled
 from harness.explain.subjects import Subject
@@ -42,7 +42,7 @@ def time_profile(row: Row, subject: Subject, budget: Budget) -> Profile:
             per_sample = row.base / counts[0], row.head / counts[1]
             sides = list(zip(samples, per_sample, strict=True))
             costs = [scaled(Counter(found), cost) for found, cost in sides]
-            noise = Noise([cost * clumping(found) for found, cost in sides], _scale_error(row))
+            noise = SamplingNoise([cost * clumping(found) for found, cost in sides], _scale_error(row))
             profile = _profile(row, costs, noise, counts)
             explained = sum(gain.gain for gain in profile.functions if gain.certain)
             settled = row.verdict != "regressed" or explained >= _EXPLAINED * (row.head - row.base)
@@ -64,13 +64,13 @@ def _scale_error(row: Row) -> float:
 
 def memory_profile(row: Row, subject: Subject, budget: Budget) -> Profile:
     costs = subject.allocations(row, budget)
-    return _profile(row, costs, Noise([subject.memory_grain * sum(side.values()) for side in costs]))
+    return _profile(row, costs, SamplingNoise([subject.memory_grain * sum(side.values()) for side in costs]))
 
 
 def _profile(
     row: Row,
     costs: Sequence[Costs],
-    noise: Noise,
+    noise: SamplingNoise,
     samples: tuple[int, int] | None = None,
 ) -> Profile:
     base, head = costs

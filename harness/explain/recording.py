@@ -12,7 +12,7 @@ from harness.explain.profilers.node import NODE
 from harness.explain.profilers.profiler import Profiler, RawStack, Unprofiled
 from harness.explain.profilers.pyspy import PY_SPY
 from harness.explain.stacks import WAITING
-from harness.explain.watch import Watch
+from harness.explain.watch import ProcessWatch
 from harness.own.launch import Launch
 from harness.system import children
 
@@ -42,7 +42,7 @@ def no_profile(log: str, problem: str) -> Unprofiled:
     return Unprofiled(f"{log}\n{problem} {remedy}".strip())
 
 
-class Recorder:
+class ProfiledProgram:
     """One side's program. Without `profilers`, a first run shows which it needs."""
 
     def __init__(self, run: Run, profilers: Sequence[Profiler] = ()) -> None:
@@ -51,7 +51,7 @@ class Recorder:
 
     def sample(self, seconds: float) -> list[RawStack]:
         if not self._profilers:
-            with Watch() as watch:
+            with ProcessWatch() as watch:
                 self._run(lambda launch: launch, 0.0, watch.restart)
             self._profilers = _suited_to(watch.busiest())
         problems = []
@@ -86,7 +86,7 @@ class Recorder:
             watch.restart()
 
         with empty_folder() as folder:
-            with Watch() as watch:
+            with ProcessWatch() as watch:
                 log, ended = self._run(lambda launch: profiler.attach(launch, folder), seconds, begin)
             stacks = [stack for stack, at in profiler.read(folder) if at is None or started <= at <= ended]
         # Left out, a new sleep would pass for a gain in every function.

@@ -15,7 +15,7 @@ from harness.explain.model import Sampler, Stack
 from harness.explain.profilers import pyspy
 from harness.explain.profilers.native import PRELOADED
 from harness.explain.profilers.profiler import RawStack, Unprofiled
-from harness.explain.recording import Attach, Recorder, empty_folder, no_profile
+from harness.explain.recording import Attach, ProfiledProgram, empty_folder, no_profile
 from harness.own.launch import Launch
 from harness.rounds import turns
 from harness.rounds.budget import Budget
@@ -37,7 +37,7 @@ def sampler(environment: Environment, workload: Workload, metric: str, budget: B
     if runs_on_python(environment.plan.recipe) and not environment.libraries:
         return partial(_sample_adapter, environment, workload, metric, budget)
     profilers = [PRELOADED] if environment.libraries else []
-    recorder = Recorder(partial(_run_worker, environment, workload, metric, budget), profilers)
+    recorder = ProfiledProgram(partial(_run_worker, environment, workload, metric, budget), profilers)
     folder = str(environment.folder)
     return lambda seconds: [stacks.own(stacks.in_library(raw), folder) for raw in recorder.sample(seconds)]
 

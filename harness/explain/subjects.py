@@ -13,7 +13,7 @@ from harness.explain.model import Costs, Sampler, Stack
 from harness.explain.profilers import go
 from harness.explain.profilers.profiler import Unprofiled
 from harness.explain.profilers.pyspy import PY_SPY
-from harness.explain.recording import Attach, Recorder, empty_folder, no_profile
+from harness.explain.recording import Attach, ProfiledProgram, empty_folder, no_profile
 from harness.own.calm import Calm
 from harness.own.cases import Entry
 from harness.own.program import Program
@@ -67,7 +67,7 @@ class OwnBenchmark:
 
     def _sampler(self, program: Program, folder: str, budget: Budget) -> Sampler:
         known = {GoTest: [go.GO], Pytest: [PY_SPY]}.get(type(program.tool), [])
-        recorder = Recorder(partial(self._run, program, budget), known)
+        recorder = ProfiledProgram(partial(self._run, program, budget), known)
 
         def sample(seconds: float) -> list[Stack]:
             samples = recorder.sample(seconds)

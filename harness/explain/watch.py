@@ -13,7 +13,7 @@ _LOOKS_A_SEARCH = 5  # finding processes costs more than looking at them
 _NOTICEABLE = 0.15
 
 
-class Watch:
+class ProcessWatch:
     def __init__(self) -> None:
         self._earlier = set(psutil.Process().children(recursive=True))
         self._seconds: dict[tuple[int, str], float] = {}

@@ -6,7 +6,7 @@ from pathlib import Path
 from harness.errors import HarnessError, suggestion
 from harness.history.findings import find_changes
 from harness.history.line import on_one_line, read_clone
-from harness.history.model import Finding, History, Trend
+from harness.history.model import History, HistoryFinding, Trend
 from harness.history.records import Record
 from harness.history.series import make_trends, ordered_points
 from harness.phrases import counted
@@ -84,11 +84,11 @@ def _chosen(trends: list[Trend], filters: Sequence[str], metrics: Sequence[str])
     ]
 
 
-def _is_worse(finding: Finding) -> bool:
+def _is_worse(finding: HistoryFinding) -> bool:
     return finding.verdict != "improved"
 
 
-def _summary(findings: Sequence[Finding]) -> str:
+def _summary(findings: Sequence[HistoryFinding]) -> str:
     nouns = [_NOUNS.get(finding.verdict, "regression") for finding in findings]
     found = [counted(nouns.count(noun), noun) for noun in ("regression", *_NOUNS.values()) if noun in nouns]
     return " and ".join(found) or "No change found"

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from harness.comparison.model import Comparison, Row
-from harness.history.records import Change, Entry
+from harness.history.records import PairedRatio, RecordEntry
 from harness.runs.model import OUTPUT
 
-_SAME = Change("unchanged", 1.0, 1.0, 1.0)
+_SAME = PairedRatio("unchanged", 1.0, 1.0, 1.0)
 
 
-def entries_of(to_parent: Comparison | None, to_anchor: Comparison) -> list[Entry]:
+def entries_of(to_parent: Comparison | None, to_anchor: Comparison) -> list[RecordEntry]:
     """`to_parent` is None where the parent has the same code."""
     anchor_rows = dict(_rows(to_anchor))
     parent_rows = dict(_rows(to_parent)) if to_parent else {}
@@ -19,7 +19,7 @@ def entries_of(to_parent: Comparison | None, to_anchor: Comparison) -> list[Entr
         anchor, case = anchor_rows.get(key), cases[row.name]
         unmeasured = _SAME if to_parent is None and row.head is not None else None
         entries.append(
-            Entry(
+            RecordEntry(
                 name=row.name,
                 workload=case.hash or case.context.get("benchmarks", ""),
                 own=not case.hash,
@@ -43,8 +43,8 @@ def _rows(comparison: Comparison) -> Iterator[tuple[tuple[str, str], Row]]:
             yield (row.name, row.metric), row
 
 
-def _change(row: Row) -> Change:
-    return Change(row.verdict, *map(_rounded, (row.ratio, *(row.interval or (None, None)))))
+def _change(row: Row) -> PairedRatio:
+    return PairedRatio(row.verdict, *map(_rounded, (row.ratio, *(row.interval or (None, None)))))
 
 
 def _rounded(value: float | None) -> float | None:

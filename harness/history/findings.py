@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from harness.comparison.model import Verdict
-from harness.history.model import Finding, Sample, Trend
+from harness.history.model import HistoryFinding, Observation, Trend
 from harness.history.records import Point
 from harness.history.series import comparable
 from harness.runs.model import OUTPUT
@@ -19,9 +19,9 @@ from harness.stats.trends import drifts, lasting_steps
 _ERRORS_IN_INTERVAL = 2 * 2.33  # from end to end
 
 
-def find_changes(trend: Trend, points: Sequence[Point], strays: Collection[str]) -> list[Finding]:
+def find_changes(trend: Trend, points: Sequence[Point], strays: Collection[str]) -> list[HistoryFinding]:
     """`strays` are anchors that lie on another line of commits."""
-    findings: list[Finding] = []
+    findings: list[HistoryFinding] = []
     for number, segment in enumerate(comparable(trend.segments)):
         findings += _faults(trend, segment, points)
         from_anchor = number == 0 and points[segment[0].anchor].id not in strays
@@ -29,7 +29,7 @@ def find_changes(trend: Trend, points: Sequence[Point], strays: Collection[str])
     return findings
 
 
-def _faults(trend: Trend, segment: list[Sample], points: Sequence[Point]) -> Iterator[Finding]:
+def _faults(trend: Trend, segment: list[Observation], points: Sequence[Point]) -> Iterator[HistoryFinding]:
     reported = -1
     for sample in segment:
         verdict = sample.entry.parent.verdict if sample.entry.parent else None
@@ -41,8 +41,8 @@ def _faults(trend: Trend, segment: list[Sample], points: Sequence[Point]) -> Ite
 
 
 def _moves(
-    trend: Trend, segment: list[Sample], points: Sequence[Point], from_anchor: bool
-) -> Iterator[Finding]:
+    trend: Trend, segment: list[Observation], points: Sequence[Point], from_anchor: bool
+) -> Iterator[HistoryFinding]:
     samples = [sample for sample in segment if sample.entry.value is not None]
     if not samples:
         return
@@ -87,9 +87,11 @@ def _moves(
             )
 
 
-def _finding(trend: Trend, after: Point, at: Point, kind: Any, blame: bool = True, **figures: Any) -> Finding:
+def _finding(
+    trend: Trend, after: Point, at: Point, kind: Any, blame: bool = True, **figures: Any
+) -> HistoryFinding:
     exact = blame and (bool(at.package) or at.depth == after.depth + 1)
-    finding = Finding(
+    finding = HistoryFinding(
         kind=kind, name=trend.name, metric=trend.metric, after=after, at=at, exact=exact, **figures
     )
     if finding.verdict != "improved":

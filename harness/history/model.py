@@ -5,16 +5,16 @@ from typing import Literal
 from msgspec import Struct
 
 from harness.comparison.model import Verdict
-from harness.history.records import Entry, Point
+from harness.history.records import Point, RecordEntry
 
 
-class Sample(Struct, gc=False):
+class Observation(Struct, gc=False):
     """One case and metric at one point."""
 
     position: int  # in `History.points`
     parent: int
     anchor: int
-    entry: Entry
+    entry: RecordEntry
     options: list[str]
     # Against the first anchor of the segment, or None if that cannot be known.
     level: float | None = None
@@ -22,7 +22,7 @@ class Sample(Struct, gc=False):
     high: float | None = None
 
 
-class Finding(Struct, kw_only=True):
+class HistoryFinding(Struct, kw_only=True):
     """Something happened after the point `after`, and no later than `at`."""
 
     kind: Literal["step", "creep", "output", "failure"]
@@ -44,9 +44,9 @@ class Trend(Struct, kw_only=True):
     metric: str
     unit: str
     threshold: float | None
-    segments: list[list[Sample]]  # one for each workload
-    latest: Sample  # the last that has a value, if any has
-    findings: list[Finding] = []
+    segments: list[list[Observation]]  # one for each workload
+    latest: Observation  # the last that has a value, if any has
+    findings: list[HistoryFinding] = []
     notes: list[str] = []
 
 
@@ -54,6 +54,6 @@ class History(Struct, kw_only=True):
     headline: str
     points: list[Point]  # oldest first, with the parents and anchors that have no record of their own
     trends: list[Trend]  # those with findings first
-    findings: list[Finding]  # newest first
+    findings: list[HistoryFinding]  # newest first
     unbuilt: list[Point]
     notes: list[str]

@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 
 from markupsafe import Markup
 
-from harness.history.model import History, Sample, Trend
+from harness.history.model import History, Observation, Trend
 from harness.history.report import shown_trends, what_happened
 from harness.render import numbers
 from harness.render.html.page import render_page
@@ -87,7 +87,7 @@ def _view(trend: Trend, positions: dict[str, int]) -> TrendView:
     return TrendView(trend, sketch.svg(f"{trend.name}: {trend.metric} against the anchor"), ticks)
 
 
-def _draw_segment(sketch: Sketch, segment: list[Sample], scale: RatioScale, count: int) -> None:
+def _draw_segment(sketch: Sketch, segment: list[Observation], scale: RatioScale, count: int) -> None:
     centres, intervals = [], []
     for _, group in groupby(segment, key=lambda sample: sample.position * _COLUMNS // count):
         samples = sorted(group, key=lambda sample: sample.level or 1)

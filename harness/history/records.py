@@ -42,7 +42,7 @@ class Point(Struct, frozen=True, omit_defaults=True):
         return self.id if self.package else self.id[:10]
 
 
-class Change(Struct, frozen=True, array_like=True, gc=False):
+class PairedRatio(Struct, frozen=True, array_like=True, gc=False):
     """A paired ratio and its 95% interval. They are None for a failure, or for growth from zero."""
 
     verdict: Verdict
@@ -55,7 +55,7 @@ class Change(Struct, frozen=True, array_like=True, gc=False):
             raise ValueError("a ratio lies outside its interval")
 
 
-class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
+class RecordEntry(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     """One case and metric."""
 
     name: str
@@ -66,9 +66,12 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     assumed: bool = False  # nothing says that lower is better, so a fall is no improvement
     threshold: Amount | None = None
     value: float | None = None  # on the machine of this run
-    parent: Change | None = None
-    anchor: Change | None = None
+    parent: PairedRatio | None = None
+    anchor: PairedRatio | None = None
     own: bool = False  # the project's own benchmark: all of them share one `workload`
+
+
+Change, Entry = PairedRatio, RecordEntry  # as benchmarks/growth/inputs.py imports them
 
 
 class Record(Struct, kw_only=True):
@@ -82,7 +85,7 @@ class Record(Struct, kw_only=True):
     created: str = ""
     options: list[str] = []  # the command-line words, besides sides and filters, that repeat a case
     machine: dict[str, str] = {}
-    entries: list[Entry] = []
+    entries: list[RecordEntry] = []
 
     def __post_init__(self) -> None:
         for point in (self.parent, self.anchor, self.point):

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from msgspec import structs
 
 from harness.comparison.model import BLOCKING
-from harness.history.model import Finding, History, Trend
+from harness.history.model import History, HistoryFinding, Trend
 from harness.history.records import Record
 from harness.phrases import cause, first_of
 from harness.render import numbers, wording
@@ -53,7 +53,7 @@ def describe_record(record: Record, path: Path | None) -> str:
     return wording.printable(f"{record.point.label}  {said.strip() or 'nothing flagged'}  ({kept})") + "\n"
 
 
-def what_happened(finding: Finding) -> str:
+def what_happened(finding: HistoryFinding) -> str:
     if finding.kind in ("output", "failure"):
         return "output changed" if finding.kind == "output" else "began to fail"
     size = "from 0" if finding.ratio is None else numbers.change(finding.ratio)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from packaging.version import Version
 
-from harness.history.model import Sample, Trend
+from harness.history.model import Observation, Trend
 from harness.history.records import Point, Record
 
 
@@ -37,13 +37,13 @@ def make_trends(records: Sequence[Record], points: Sequence[Point]) -> list[Tren
     """Of several records of one point and workload, the last that has a value counts."""
     positions = {point.id: position for position, point in enumerate(points)}
     names = present_names(records)
-    series = defaultdict[tuple[str, str], dict[str, dict[int, Sample]]](lambda: defaultdict(dict))
+    series = defaultdict[tuple[str, str], dict[str, dict[int, Observation]]](lambda: defaultdict(dict))
     for record in records:
         position, parent, anchor = (positions[p.id] for p in (record.point, record.parent, record.anchor))
         for entry in record.entries:
             segment = series[names[entry.name, entry.workload], entry.metric][entry.workload]
             if entry.value is not None or position not in segment or segment[position].entry.value is None:
-                segment[position] = Sample(position, parent, anchor, entry, record.options)
+                segment[position] = Observation(position, parent, anchor, entry, record.options)
 
     trends = []
     for (name, metric), by_workload in series.items():
@@ -67,7 +67,7 @@ def make_trends(records: Sequence[Record], points: Sequence[Point]) -> list[Tren
     return trends
 
 
-def comparable(segments: list[list[Sample]]) -> list[list[Sample]]:
+def comparable(segments: list[list[Observation]]) -> list[list[Observation]]:
     """The stretches within which levels are compared.
 
     A project's own benchmarks get a new segment whenever any file that looks like one is edited, which is
@@ -79,7 +79,7 @@ def comparable(segments: list[list[Sample]]) -> list[list[Sample]]:
     return [[joined[position] for position in sorted(joined)]]
 
 
-def _set_levels(segment: list[Sample]) -> None:
+def _set_levels(segment: list[Observation]) -> None:
     """A later anchor is tied to the first: by its own level if it has one, or else through a parent."""
     known: dict[int, float] = {}
     anchors: dict[int, float] = {}

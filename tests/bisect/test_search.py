@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from harness.bisect.search import Reading, Search
+from harness.bisect.search import Portion, Search
 from harness.rounds.budget import OutOfTime
 
 
@@ -17,7 +17,7 @@ def search(levels, noise=0.0, unbuildable=(), seed=0, lies=None, limit=1000):
         reads.append((base, head))
         if head in unbuildable:
             return None
-        return Reading(lies.pop((base, head), levels[head] - levels[base]) + rng.gauss(0, noise), 2.3 * noise)
+        return Portion(lies.pop((base, head), levels[head] - levels[base]) + rng.gauss(0, noise), 2.3 * noise)
 
     return Search(len(levels), read, smallest=0.4).run(), reads
 

@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 from harness.explain.difference import clumping, flame, gains, scaled
-from harness.explain.model import Function, Noise
+from harness.explain.model import Function, SamplingNoise
 from harness.explain.page import boxes
 from harness.explain.symbols import readable_name
 
@@ -36,7 +36,7 @@ def sampled_gains(base, head, seed, stalls):
         cost = sum(truth.values()) / len(samples)
         costs.append(scaled(Counter(samples), cost))
         independent.append(cost * clumping(samples))
-    return gains(*costs, Noise(independent))
+    return gains(*costs, SamplingNoise(independent))
 
 
 @pytest.mark.parametrize("stalls", [[1], [1, 1, 2, 5]])

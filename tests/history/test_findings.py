@@ -8,7 +8,7 @@ from msgspec import structs
 from simulated_history import simulate
 
 from harness.history.analysis import analyse
-from harness.history.records import Change
+from harness.history.records import PairedRatio
 from harness.history.report import history_csv, history_text
 
 CREEP = [0.007] * 10
@@ -46,14 +46,14 @@ def test_steps_name_their_commits():
 
 def test_a_false_alarm_against_the_parent_is_overruled_by_the_anchor():
     records = simulate([0] * 20)
-    records[9] = changed(records[9], parent=Change("regressed", 1.04, 1.03, 1.05))
+    records[9] = changed(records[9], parent=PairedRatio("regressed", 1.04, 1.03, 1.05))
     assert found(records) == []
 
 
 @pytest.mark.parametrize("position", [0, 9, 19])
 def test_one_wild_reading_is_not_a_change(position):
     records = simulate([0] * 20)
-    records[position] = changed(records[position], anchor=Change("regressed", 1.1, 1.09, 1.11))
+    records[position] = changed(records[position], anchor=PairedRatio("regressed", 1.1, 1.09, 1.11))
     assert found(records) == []
 
 
@@ -96,7 +96,7 @@ def test_a_changed_workload_starts_a_segment_and_is_not_a_step():
 
 
 def test_memory_too_small_to_count_does_not_creep():
-    tiny = Change("unchanged", 3.0, 2.9, 3.1)
+    tiny = PairedRatio("unchanged", 3.0, 2.9, 3.1)
     assert found([changed(record, anchor=tiny) for record in simulate([0] * 10)]) == []
 
 
@@ -110,7 +110,7 @@ def test_csv_has_a_line_for_each_commit_and_keeps_text_as_text():
 
 def test_changed_output_is_not_reported_again_by_a_comparison_that_reaches_past_it():
     records = simulate([0] * 4)
-    differs = Change("output-changed", None, None, None)
+    differs = PairedRatio("output-changed", None, None, None)
     records[1:3] = [changed(r, metric="output", value=None, parent=differs) for r in records[1:3]]
     records[2].parent = records[1].parent
     assert [finding.at.depth for finding in analyse(records).findings] == [2]

@@ -13,7 +13,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from harness.explain.profilers.profiler import RawStack, Sample, Unprofiled
+from harness.explain.profilers.profiler import RawStack, StackSample, Unprofiled
 from harness.system import children
 
 _CODE = re.compile(r"^([0-9a-f]+)-([0-9a-f]+) ..x. ([0-9a-f]+) \S+ \d+ +(/.*)$", re.M)
@@ -22,7 +22,7 @@ _LOADED = 1
 Place = tuple[str, int]  # a file, and an offset in it
 
 
-def read(folder: Path) -> list[Sample]:
+def read(folder: Path) -> list[StackSample]:
     samples = [sample for path in sorted(folder.glob("*.stacks")) for sample in _placed(path)]
     offsets = defaultdict[str, set[int]](set)
     for _, places in samples:
@@ -30,7 +30,7 @@ def read(folder: Path) -> list[Sample]:
             offsets[file].add(offset)
     frames = {file: _frames(file, wanted) for file, wanted in offsets.items()}
     return [
-        Sample(tuple(frame for file, offset in reversed(places) for frame in frames[file][offset]), time)
+        StackSample(tuple(frame for file, offset in reversed(places) for frame in frames[file][offset]), time)
         for time, places in samples
     ]
 

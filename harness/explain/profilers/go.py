@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from harness.explain.profilers.profiler import Profiler, RawStack, Sample
+from harness.explain.profilers.profiler import Profiler, RawStack, StackSample
 from harness.own.launch import Launch
 from harness.runs.model import ALLOCATIONS, BYTES_ALLOCATED
 
@@ -70,11 +70,11 @@ def _attach(launch: Launch, folder: Path) -> Launch:
     return launch.extended([f"-test.cpuprofile={folder / _FILE}"])
 
 
-def _read(folder: Path) -> list[Sample]:
+def _read(folder: Path) -> list[StackSample]:
     """The profile keeps no order, so each stack's samples are spread evenly, lest they seem to clump."""
     counts = amounts(folder, 0).items()
     spread = sorted(((index + 0.5) / count, stack) for stack, count in counts for index in range(count))
-    return [Sample(stack) for _, stack in spread]
+    return [StackSample(stack) for _, stack in spread]
 
 
 GO = Profiler(_attach, _read)

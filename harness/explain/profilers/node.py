@@ -6,7 +6,7 @@ from itertools import accumulate
 from pathlib import Path
 from urllib.parse import unquote
 
-from harness.explain.profilers.profiler import Profiler, RawStack, Sample
+from harness.explain.profilers.profiler import Profiler, RawStack, StackSample
 from harness.own.launch import Launch
 
 
@@ -16,7 +16,7 @@ def _attach(launch: Launch, folder: Path) -> Launch:
     return launch.with_prefix("NODE_OPTIONS", f"--require {script}", " ")
 
 
-def _samples(path: Path) -> Iterator[Sample]:
+def _samples(path: Path) -> Iterator[StackSample]:
     profile = json.loads(path.read_bytes())
     nodes = {node["id"]: node for node in profile["nodes"]}
     root = profile["nodes"][0]["id"]
@@ -32,10 +32,10 @@ def _samples(path: Path) -> Iterator[Sample]:
     started = profile["ended"] - (profile["endTime"] - profile["startTime"]) / 1e6
     for node, microseconds in zip(profile["samples"], accumulate(profile["timeDeltas"]), strict=False):
         if nodes[node]["callFrame"]["functionName"] != "(idle)":
-            yield Sample(stacks[node], started + microseconds / 1e6)
+            yield StackSample(stacks[node], started + microseconds / 1e6)
 
 
-def _read(folder: Path) -> list[Sample]:
+def _read(folder: Path) -> list[StackSample]:
     return [sample for path in folder.glob("*.cpuprofile") for sample in _samples(path)]
 
 

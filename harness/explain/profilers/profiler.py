@@ -10,7 +10,7 @@ from harness.own.launch import Launch
 RawStack = tuple[tuple[str, str], ...]  # function and file, outermost first
 
 
-class Sample(NamedTuple):
+class StackSample(NamedTuple):
     stack: RawStack
     time: float | None = None  # since the epoch
 
@@ -21,5 +21,5 @@ class Unprofiled(HarnessError):
 
 class Profiler(NamedTuple):
     attach: Callable[[Launch, Path], Launch]  # makes a program record into an empty folder
-    read: Callable[[Path], list[Sample]]
+    read: Callable[[Path], list[StackSample]]
     sees_waiting: bool = False

@@ -6,7 +6,7 @@ import sys
 import sysconfig
 from pathlib import Path
 
-from harness.explain.profilers.profiler import Profiler, Sample, Unprofiled
+from harness.explain.profilers.profiler import Profiler, StackSample, Unprofiled
 from harness.own.launch import Launch
 
 NATIVE_FRAMES = sys.platform == "linux"  # py-spy cannot unwind native code on macOS
@@ -24,7 +24,7 @@ def prefix(folder: Path, *options: str) -> list[str]:
     return [*words, "--idle", "--nolineno", "--full-filenames", *["--native"] * NATIVE_FRAMES, *options, "--"]
 
 
-def read(folder: Path) -> list[Sample]:
+def read(folder: Path) -> list[StackSample]:
     try:
         document = json.loads((folder / _FILE).read_bytes())
     except (OSError, ValueError):
@@ -34,7 +34,7 @@ def read(folder: Path) -> list[Sample]:
         (frames[index] for index in sample) for one in document["profiles"] for sample in one["samples"]
     )
     # A frame without a file stands for a process.
-    return [Sample(tuple(frame for frame in stack if frame[1])) for stack in stacks]
+    return [StackSample(tuple(frame for frame in stack if frame[1])) for stack in stacks]
 
 
 def _attach(launch: Launch, folder: Path) -> Launch:
