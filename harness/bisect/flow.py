@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from msgspec import structs
 
 from harness.bisect.conclusion import conclude, no_difference
-from harness.bisect.model import Bisection, Candidate
+from harness.bisect.model import Bisection, Candidate, OtherSymptom
 from harness.bisect.probing import Prober
 from harness.bisect.report import describe_row
 from harness.bisect.search import Search
 from harness.bisect.symptom import Symptom, symptoms
-from harness.comparison.details import case_detail
 from harness.comparison.model import Row
 from harness.errors import HarnessError, suggestion
 from harness.pipeline import lineage, routes
+from harness.pipeline.follow_up import FollowUp
 from harness.pipeline.request import Request
 from harness.rounds.budget import OutOfTime
 from harness.runs.model import ALL_METRICS, ASPECTS, OUTPUT
@@ -24,6 +24,7 @@ from harness.system import cache
 from harness.system.progress import say
 
 Stop = Revision | Release | Worktree
+_OTHERS = 3
 
 
 def bisect(good: str, bad: str, request: Request, metric: str | None = None) -> Bisection:
@@ -50,7 +51,7 @@ def _line(good: str, bad: str, request: Request) -> list[Stop]:
     line: list[Stop]
     match parse_side(good, project), parse_side(bad, project):
         case Release() as start, Release() as end:
-            line = [*lineage.releases_between(start, end, request.interpreter())]
+            line = [*lineage.releases_between(start, end, request)]
         case Revision() as first, Revision() as last:
             line = [*lineage.commits_between(repository_of(project, good), first.commit, last.commit)]
         case Revision() as first, Worktree() as worktree:
@@ -69,8 +70,9 @@ def _line(good: str, bad: str, request: Request) -> list[Stop]:
 def _along(line: Sequence[Stop], prober: Prober, request: Request, metric: str | None) -> Bisection:
     rows = _compare_ends(line, prober, request, metric)
     flagged = symptoms(rows, metric)
+    good, bad = line[0], line[-1]
     if not flagged:
-        return no_difference(line[0].label, line[-1].label, rows, metric)
+        return no_difference(good.label, bad.label, rows, metric)
     symptom = Symptom(flagged[0])
     say(f"{describe_row(symptom.row)}. {len(line) - 1} could be the cause.")
     search = Search(len(line), lambda a, b: prober.read(symptom, line[a], line[b]), symptom.smallest)
@@ -80,18 +82,23 @@ def _along(line: Sequence[Stop], prober: Prober, request: Request, metric: str |
     candidates = [_candidate(stop, request) for stop in line[result.start : result.stop + 1]]
     bisection = conclude(result, symptom.row, candidates[0], candidates[1:])
     if result.kind == "step":
-        comparison = prober.comparisons[before, after]
-        bisection.confirmation = symptom.own_row(comparison.rows)
-        for case in comparison.run.cases:
-            if case.name == symptom.row.name:
-                commands = case_detail(case, comparison.run, {symptom.row.verdict}).commands
-                bisection.commands = {name: text for name, text in commands.items() if name != "bisect"}
+        bisection.confirmation = symptom.own_row(prober.comparisons[before, after].rows)
+    narrowed = _follow_up(before, after, symptom.row, request)
+    if result.kind in ("step", "gradual"):
+        explain = narrowed.explain() if symptom.row.verdict == "regressed" else ""
+        bisection.commands = ({"explain": explain} if explain else {}) | {"reproduce": narrowed.compare()}
+    else:
+        bisection.commands = {"bisect": narrowed.bisect()}
     if bisection.outcome == "found":
         bisection = _within_merge(before, after, bisection, prober, request) or bisection
-    bisection.notes += [
-        f"Also {describe_row(row)}. To follow that, give its --metric and case." for row in flagged[1:4]
+    bisection.others = [
+        OtherSymptom(row, [_follow_up(good, bad, row, request).bisect()]) for row in flagged[1 : 1 + _OTHERS]
     ]
     return bisection
+
+
+def _follow_up(base: Stop, head: Stop, row: Row, request: Request) -> FollowUp:
+    return FollowUp(base.label, head.label, row.name, row.metric, request.options())
 
 
 def _compare_ends(line: Sequence[Stop], prober: Prober, request: Request, metric: str | None) -> list[Row]:

@@ -27,6 +27,13 @@ class BisectProbe(Struct, kw_only=True):
     reason: str = ""  # why it was skipped, or needed no measuring
 
 
+class OtherSymptom(Struct):
+    """A further finding between the ends, which the search did not follow."""
+
+    row: Row
+    commands: list[str]
+
+
 class Bisection(Struct, kw_only=True):
     schema: int = 1
     outcome: Outcome
@@ -39,6 +46,7 @@ class Bisection(Struct, kw_only=True):
     probes: list[BisectProbe] = []
     notes: list[str] = []
     commands: dict[str, str] = {}
+    others: list[OtherSymptom] = []
 
     @property
     def exit_status(self) -> int:

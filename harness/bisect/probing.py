@@ -1,7 +1,7 @@
 """The comparisons that a bisect asks for, within one budget."""
 
 import glob
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 from msgspec import structs
 
@@ -9,12 +9,13 @@ from harness.bisect.model import BisectProbe
 from harness.bisect.report import describe_probe
 from harness.bisect.search import Portion
 from harness.bisect.symptom import Symptom
-from harness.comparison.model import Comparison, Row
+from harness.comparison.model import Comparison
 from harness.environments.accidents import Accident
 from harness.phrases import cause
 from harness.pipeline import pairs
 from harness.pipeline.request import Request
 from harness.rounds.budget import OutOfTime
+from harness.runs.model import Case
 from harness.sides.words import Buildable
 from harness.system.progress import say
 
@@ -62,8 +63,7 @@ class Prober:
         elif pairs.same_code(self.built(base, request), self.built(head, request), request):
             probe.reason, reading = "the same code", Portion(0.0)
         else:
-            rows = self.compare(base, head, request, [symptom.measured]).rows
-            reading = _fill(probe, symptom, rows)
+            reading = _fill(probe, symptom, self.compare(base, head, request, [symptom.measured]))
         probe.share = reading.share if reading else None
         self.probes.append(probe)
         say(describe_probe(probe))
@@ -84,9 +84,15 @@ class Prober:
         return structs.replace(self._request, project=project, filters=(glob.escape(symptom.row.name),))
 
 
-def _fill(probe: BisectProbe, symptom: Symptom, rows: Sequence[Row]) -> Portion | None:
+def _has_problem(case: Case) -> bool:
+    """A reason of its own for having no figures, such as a hang. The end of the budget leaves none."""
+    return any(outcome.detail for outcome in case.outcomes) or any(series.problem for series in case.series)
+
+
+def _fill(probe: BisectProbe, symptom: Symptom, comparison: Comparison) -> Portion | None:
+    rows = comparison.rows
     row = symptom.own_row(rows)
-    if row and row.unreached and not row.detail.startswith("No answer"):
+    if row and row.unreached and not any(_has_problem(case) for case in comparison.run.cases):
         raise OutOfTime
     # A benchmark command that fails as a whole gives no row of this name.
     row = row or next((other for other in rows if other.verdict == "failed"), None)

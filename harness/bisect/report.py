@@ -45,4 +45,6 @@ def render_bisection(bisection: Bisection) -> str:
     lines += bisection.notes
     if bisection.commands:
         lines += ["", "Next:", *(f"  {command}" for command in bisection.commands.values())]
+    for other in bisection.others:
+        lines += ["", f"Also {describe_row(other.row)}", *(f"  {command}" for command in other.commands)]
     return wording.printable("\n".join(lines).rstrip()) + "\n"

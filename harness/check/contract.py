@@ -7,7 +7,7 @@ from harness.check import samples
 from harness.check.answers import Reference
 from harness.check.clocks import judge_clocks
 from harness.check.kinds import BY_ITS_CLOCKS
-from harness.check.model import Checked, Sign, Support, conclude, failure
+from harness.check.model import Checked, Sign, Support, conclude
 from harness.check.provenance import judge_origins
 from harness.check.survey import ModelSurvey
 from harness.environments.environment import Environment
@@ -16,6 +16,7 @@ from harness.rounds.budget import Budget
 from harness.rounds.cores import lane_count
 from harness.rounds.memory import count_memory
 from harness.rounds.team import Fault, Team
+from harness.rounds.visits import grouped
 from harness.rounds.worker import ForeignCode
 from harness.runs.model import Outcome
 from harness.settings.config import Project
@@ -35,7 +36,7 @@ class Examination:
         try:
             self._examine(workloads, reference)
         except Fault as fault:
-            self._signs.append(failure(fault.outcomes[0].detail))
+            self._signs.append(Sign("failure", fault.outcomes[0].detail))
         except ForeignCode as error:
             self._signs.append(Sign("wrong-code", str(error)))
         cases = [_support(w, self._outcomes[w.name]) for w in workloads if w.name in self._outcomes]
@@ -55,13 +56,11 @@ class Examination:
             self._signs.append(Sign("nothing-supported", "\n".join(list(reasons)[:3])))
 
     def _survey(self, workloads: Sequence[Workload], reference: Reference) -> None:
-        groups: dict[object, list[Workload]] = {}
-        for workload in workloads:
-            groups.setdefault((workload.model, repr(workload.definition.setup)), []).append(workload)
+        groups = grouped(workloads, lambda w: (w.model, repr(w.definition.setup)))  # type: ignore[type-var]
         surveys = [ModelSurvey(self._environment, reference, self._budget) for _ in groups]
         with ThreadPoolExecutor(lane_count()) as lanes:
             try:
-                list(lanes.map(ModelSurvey.run, surveys, groups.values()))
+                list(lanes.map(ModelSurvey.run, surveys, groups))
             except BaseException:
                 self._budget.cancel()  # or the other lanes would go on
                 raise

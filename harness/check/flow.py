@@ -1,11 +1,15 @@
 """`harness check`: one engine, against the contract and the reference engine."""
 
+import glob
 import json
+import shlex
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
-from harness.bundle import ENGINES
+from msgspec import structs
+
 from harness.check.answers import Outputs
 from harness.check.contract import Examination
 from harness.check.model import Checked
@@ -13,16 +17,15 @@ from harness.check.samples import workloads_of
 from harness.environments.environment import Environment
 from harness.errors import HarnessError
 from harness.leaderboard.entrants import ALL, plan_entrants
-from harness.leaderboard.reference import REFERENCE, ask_reference
+from harness.leaderboard.reference import ask_reference
 from harness.pipeline.measured import build_side
+from harness.pipeline.reference_engine import build_reference
 from harness.pipeline.request import Request
 from harness.pipeline.routes import for_suites
 from harness.rounds.budget import Budget
 from harness.settings.config import CONFIG_NAME
-from harness.sides.engines import read_engine
-from harness.sides.plans import make_plans
-from harness.sides.words import NamedEngine
 from harness.system import cache
+from harness.workloads.selection import is_suite_file
 from harness.workloads.workload import Workload
 
 _CAP_SECONDS = 180.0  # silence for a third of this is a hang
@@ -41,12 +44,19 @@ def check_engine(word: str | None, request: Request) -> Checked:
     (plan,) = plan_entrants([] if word is None else [word], project)
     workloads = workloads_of(request.cases())
     environment = build_side(plan, request)
-    (plan,) = make_plans([NamedEngine(REFERENCE, read_engine(ENGINES / REFERENCE))], project)
     budget = Budget(_CAP_SECONDS, hard=False)
-    reference = partial(_expected, build_side(plan, request), budget)
+    reference = partial(_expected, build_reference(request), budget)
     checked = Examination(environment, project, budget).run(workloads, reference)
     cache.trim()
+    if checked.problems:
+        checked = structs.replace(checked, commands=[_again(word, checked.problems[0].cases, request)])
     return checked
+
+
+def _again(word: str | None, cases: Sequence[str], request: Request) -> str:
+    chosen = [("--filter", found) for found in [*map(glob.escape, cases[:1])] or request.filters]
+    chosen += [("--suite", suite) for suite in request.suites if not is_suite_file(suite)]
+    return shlex.join(["harness", "check", *filter(None, [word]), *chain(*chosen), *request.options()])
 
 
 def _expected(reference: Environment, budget: Budget, samples: Sequence[Workload]) -> list[Outputs | None]:

@@ -1,6 +1,5 @@
 """What a check found."""
 
-import re
 from typing import Literal
 
 from msgspec import Struct
@@ -15,13 +14,6 @@ class Sign(Struct, frozen=True):
     kind: str
     seen: str
     case: str = ""
-
-
-def failure(detail: str) -> Sign:
-    """A time that cannot be true is refused as it arrives."""
-    return Sign(
-        "clock" if re.search(r"is not protocol .* at `\$[.\w]*\.(wall|cpu)`", detail) else "failure", detail
-    )
 
 
 class Support(Struct, frozen=True, kw_only=True):
@@ -50,6 +42,7 @@ class Checked(Struct, frozen=True, kw_only=True):
     warnings: list[Breach]
     memory: list[str]  # the metrics that it counts
     cases: list[Support]
+    commands: list[str] = []  # to check the first problem again
 
 
 def conclude(engine: str, cases: list[Support], signs: list[Sign], memory: list[str]) -> Checked:

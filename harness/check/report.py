@@ -3,6 +3,7 @@
 from harness.check.model import Breach, Checked, Support
 from harness.phrases import counted, first_of
 from harness.render.terminal import log_lines, paragraphs, wrapped
+from harness.render.wording import printable
 
 _LOG, _NAMES = 1500, 4
 
@@ -11,10 +12,11 @@ def render_check(checked: Checked) -> str:
     return paragraphs(
         [
             wrapped(_headline(checked)),
+            *(_finding("Problem", finding) for finding in checked.problems),
+            *(["Then check again:", f"  {printable(command)}"] for command in checked.commands),
+            *(_finding("Warning", finding) for finding in checked.warnings),
             _supported(checked),
             _unsupported(checked.cases),
-            *(_finding("Warning", finding) for finding in checked.warnings),
-            *(_finding("Problem", finding) for finding in checked.problems),
         ]
     )
 
@@ -24,7 +26,8 @@ def _headline(checked: Checked) -> str:
     if checked.problems:
         return f"{engine} breaks the contract: {counted(len(checked.problems), 'problem')}."
     supported = sum(case.state == "ok" for case in checked.cases)
-    return f"{engine} keeps the contract, and runs {supported} of {counted(len(checked.cases), 'case')}."
+    runs = f"runs {supported} of {counted(len(checked.cases), 'case')}"
+    return f"{engine} keeps the contract, and {runs}. Its revisions can be compared."
 
 
 def _supported(checked: Checked) -> list[str]:

@@ -4,14 +4,13 @@ from pathlib import Path
 
 from harness.doctor.model import CaseNoise
 from harness.rounds.cores import core_count, layout_can_be_fixed, pinnable_cores
-from harness.stats.paired import MARGIN
 
 
 def advice_for(readings: list[CaseNoise], load: float) -> list[str]:
     advice = [
-        f"{reading.name} is noisy here, so its verdict will be slow. A wider threshold would be quicker."
+        f"{reading.name} is noisy here, so its verdict will be slow. A wider --threshold would be quicker."
         for reading in readings
-        if reading.resolves is None or reading.resolves > MARGIN * reading.threshold * 1.001
+        if reading.noisy
     ]
     checks = {
         "This system cannot pin a core. A Linux runner gives its verdicts sooner.": not pinnable_cores(),

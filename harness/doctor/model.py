@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from harness.stats.paired import MARGIN
+
 CASE_SECONDS = 30  # the time in which a change must be found, to count as resolvable
 
 Kind = Literal["calm", "busy", "rough"]
@@ -28,6 +30,11 @@ class CaseNoise(Struct, kw_only=True):
     seconds_to_pass: float
     resolves: float | None  # the smallest slowdown that is found 95 times in 100
     seconds_to_find: float
+
+    @property
+    def noisy(self) -> bool:
+        """Whether it falls short of the slowdown that a verdict promises to find."""
+        return self.resolves is None or self.resolves > MARGIN * self.threshold * 1.001
 
 
 class Diagnosis(Struct, kw_only=True):

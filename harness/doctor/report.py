@@ -15,16 +15,29 @@ _KINDS = {
 
 
 def render_diagnosis(diagnosis: Diagnosis) -> str:
-    blocks = [
-        _host(diagnosis),
-        f"Identical code ({diagnosis.engine}) on this machine:",
-        *map(_reading, diagnosis.readings),
-    ]
+    readings = sorted(diagnosis.readings, key=lambda reading: (not reading.noisy, -reading.seconds_to_pass))
     advice = [
         textwrap.fill(text, WIDTH, initial_indent="- ", subsequent_indent="  ") for text in diagnosis.advice
     ]
-    blocks.append("\n".join(["What would help:", *advice]) if advice else "Nothing needs changing.")
+    blocks = [
+        _headline(diagnosis),
+        f"Identical code ({diagnosis.engine}) on this machine, the noisiest case first:",
+        *map(_reading, readings),
+        "\n".join(["What would help:", *advice]) if advice else "Nothing needs changing.",
+        _host(diagnosis),
+    ]
     return "\n\n".join(blocks) + "\n"
+
+
+def _headline(diagnosis: Diagnosis) -> str:
+    noisy = sum(reading.noisy for reading in diagnosis.readings)
+    tried = counted(len(diagnosis.readings), "case")
+    decision = f"is noisy in {noisy} of {tried} tried" if noisy else "is quiet enough for quick verdicts"
+    return textwrap.fill(
+        f"This machine {decision}. "
+        f"A comparison will take about {diagnosis.comparison_seconds:.0f} s, besides builds.",
+        WIDTH,
+    )
 
 
 def _host(diagnosis: Diagnosis) -> str:
@@ -32,8 +45,7 @@ def _host(diagnosis: Diagnosis) -> str:
     quota = "" if host.cpu_quota is None else f" under a CPU quota of {host.cpu_quota:g}"
     return textwrap.fill(
         f"{_KINDS[host.kind]}. It has {counted(host.cores, 'core')}{quota} and {host.memory / 1e9:.1f} GB, "
-        f"and runs {counted(host.pairs, 'pair')} at a time. "
-        f"A comparison will take about {diagnosis.comparison_seconds:.0f} s, besides builds.",
+        f"and runs {counted(host.pairs, 'pair')} at a time.",
         WIDTH,
     )
 

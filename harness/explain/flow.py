@@ -15,6 +15,7 @@ from harness.explain.profiles import memory_profile, time_profile
 from harness.explain.subjects import OwnBenchmark, Subject, SuiteCase
 from harness.own.calm import Calm
 from harness.own.session import Session
+from harness.pipeline.follow_up import PROFILED
 from harness.pipeline.measured import build_pair, check_request, measure, plan_pair
 from harness.pipeline.own_benchmarks import find_own
 from harness.pipeline.request import Request
@@ -30,14 +31,13 @@ from harness.system.progress import say
 _MOST_CASES = 3
 _COMPARING_SHARE = 0.4  # of the budget
 _ONE_CORE = "This ran on one core, so it does not show contention or lost parallelism."
-_METRICS = (TIME, IMPORT, *MEMORY_METRICS)
 
 
 def explain(
     words: Sequence[str], request: Request, metrics: Sequence[str] = ()
 ) -> tuple[Comparison, list[Profile]]:
-    for metric in set(metrics) - set(_METRICS):
-        raise HarnessError(f"'{metric}' cannot be profiled. {suggestion(metric, _METRICS)}")
+    for metric in set(metrics) - set(PROFILED):
+        raise HarnessError(f"'{metric}' cannot be profiled. {suggestion(metric, PROFILED)}")
     sides = _sides(words, request)
     planned = [(route, plan_pair(sides, route)) for route in split(request, sides)]
     for route, plans in planned:
@@ -102,7 +102,7 @@ def _sides(words: Sequence[str], request: Request) -> list[Buildable]:
 def _chosen(comparison: Comparison, metrics: Sequence[str]) -> list[Row]:
     """For each of the worst cases: its time, and its import and worst memory metric if they regressed."""
     ran = [row for row in comparison.rows if row.base is not None and row.head is not None]
-    measured = [row for row in ran if row.metric in (*_METRICS, CPU, LONG_INPUT)]
+    measured = [row for row in ran if row.metric in (*PROFILED, CPU, LONG_INPUT)]
     if not measured:
         cause = next((row.detail for row in comparison.rows if row.detail), "")
         wanted = " or ".join(metrics) or "a time"

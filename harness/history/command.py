@@ -28,8 +28,10 @@ def command(
     html: Path | None,
     commit_url: str | None,
     config: Path | None,
-) -> None:
+) -> int:
     """Show the steps and the creep in what `harness track` recorded.
+
+    The exit status is 2 if no regression was found and the newest record cannot rule one out.
 
     \b
     Examples:
@@ -53,3 +55,4 @@ def command(
         if commit_url is None and (repository := find_project(config).repository):
             commit_url = commit_address(repository)
         output.write_page(html, history_page(history, commit_url or ""))
+    return history.exit_status

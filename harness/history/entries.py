@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from harness.comparison.model import Comparison, Row
 from harness.history.records import PairedRatio, RecordEntry
-from harness.runs.model import OUTPUT
 
 _SAME = PairedRatio("unchanged", 1.0, 1.0, 1.0)
 
@@ -14,6 +13,7 @@ def entries_of(to_parent: Comparison | None, to_anchor: Comparison) -> list[Reco
     anchor_rows = dict(_rows(to_anchor))
     parent_rows = dict(_rows(to_parent)) if to_parent else {}
     cases = {case.name: case for found in (to_anchor, to_parent) if found for case in found.run.cases}
+    digests = _digests(to_parent, to_anchor)
     entries = []
     for key, row in (anchor_rows | parent_rows).items():
         anchor, case = anchor_rows.get(key), cases[row.name]
@@ -31,6 +31,8 @@ def entries_of(to_parent: Comparison | None, to_anchor: Comparison) -> list[Reco
                 value=_rounded(row.head),
                 parent=_change(parent_rows[key]) if key in parent_rows else unmeasured,
                 anchor=_change(anchor) if anchor else None,
+                wide=any(found.wide or found.suspect for found in (row, anchor) if found),
+                digests=digests.get(row.name),
             )
         )
     return sorted(entries, key=lambda entry: entry.name)
@@ -38,9 +40,20 @@ def entries_of(to_parent: Comparison | None, to_anchor: Comparison) -> list[Reco
 
 def _rows(comparison: Comparison) -> Iterator[tuple[tuple[str, str], Row]]:
     for row in comparison.rows:
-        same_output = (row.metric, row.verdict) == (OUTPUT, "unchanged")
-        if not (row.unreached or same_output or row.verdict == "unsupported"):
+        if not (row.unreached or row.verdict == "unsupported"):
             yield (row.name, row.metric), row
+
+
+def _digests(to_parent: Comparison | None, to_anchor: Comparison) -> dict[str, tuple[str, str, str]]:
+    parents = (
+        {case.name: case.digests[0] for case in to_parent.run.cases if case.digests} if to_parent else {}
+    )
+    found = {
+        case.name: (case.digests[0], parents.get(case.name, case.digests[-1]), case.digests[-1])
+        for case in to_anchor.run.cases
+        if case.digests
+    }
+    return {name: digests for name, digests in found.items() if len(set(digests)) > 1}
 
 
 def _change(row: Row) -> PairedRatio:

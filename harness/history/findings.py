@@ -1,43 +1,38 @@
 """What happened in one series: steps, creep, changed output and failures."""
 
-import glob
 import math
-import shlex
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from harness.comparison.model import Verdict
+from harness.comparison.model import BLOCKING, Verdict
+from harness.history.faults import onsets
 from harness.history.model import HistoryFinding, Observation, Trend
 from harness.history.records import Point
 from harness.history.series import comparable
-from harness.runs.model import OUTPUT
+from harness.pipeline.follow_up import FollowUp
 from harness.stats.trends import drifts, lasting_steps
 
 _ERRORS_IN_INTERVAL = 2 * 2.33  # from end to end
+_KINDS = {"failed": "failure", "output-changed": "output", "regressed": "step"}
 
 
-def find_changes(trend: Trend, points: Sequence[Point], strays: Collection[str]) -> list[HistoryFinding]:
-    """`strays` are anchors that lie on another line of commits."""
-    findings: list[HistoryFinding] = []
+def find_changes(
+    trend: Trend, case: Sequence[Trend], points: Sequence[Point], strays: Collection[int]
+) -> list[HistoryFinding]:
+    """`case` has all the case's metrics. `strays` are anchors that lie on another line of commits."""
+    findings = [
+        _finding(
+            trend, seen, points[start], points[stop], _KINDS[verdict], start == seen.parent, verdict=verdict
+        )
+        for verdict, start, stop, seen in onsets(trend, case, strays)
+        if verdict != "regressed" or start != seen.parent  # which is a step like any other
+    ]
     for number, segment in enumerate(comparable(trend.segments)):
-        findings += _faults(trend, segment, points)
-        from_anchor = number == 0 and points[segment[0].anchor].id not in strays
-        findings += _moves(trend, segment, points, from_anchor)
+        findings += _moves(trend, segment, points, number == 0 and segment[0].anchor not in strays)
     return findings
-
-
-def _faults(trend: Trend, segment: list[Observation], points: Sequence[Point]) -> Iterator[HistoryFinding]:
-    reported = -1
-    for sample in segment:
-        verdict = sample.entry.parent.verdict if sample.entry.parent else None
-        # A comparison that reaches back past a reported commit, as to the last that worked, sees it again.
-        if verdict in ("output-changed", "failed") and sample.parent >= reported:
-            reported = sample.position
-            kind = "output" if trend.metric == OUTPUT else "failure"
-            yield _finding(trend, points[sample.parent], points[sample.position], kind, verdict=verdict)
 
 
 def _moves(
@@ -65,7 +60,9 @@ def _moves(
         assert change is not None
         interval = (change.low, change.high) if change.low and change.high else None
         ends = points[sample.parent], points[sample.position]
-        yield _finding(trend, *ends, "step", verdict=change.verdict, ratio=change.ratio, interval=interval)
+        yield _finding(
+            trend, sample, *ends, "step", verdict=change.verdict, ratio=change.ratio, interval=interval
+        )
 
     threshold = math.log1p(trend.threshold or 0.0)
     for start, stop in pairwise([0, *steps, len(levels)]):
@@ -77,6 +74,7 @@ def _moves(
             fell: Verdict = "inconclusive" if trend.latest.entry.assumed else "improved"
             yield _finding(
                 trend,
+                samples[after - 1],
                 points[positions[before]],
                 points[positions[after]],
                 "step" if after == before + 1 else "creep",
@@ -88,16 +86,19 @@ def _moves(
 
 
 def _finding(
-    trend: Trend, after: Point, at: Point, kind: Any, blame: bool = True, **figures: Any
+    trend: Trend, seen: Observation, after: Point, at: Point, kind: Any, blame: bool = True, **figures: Any
 ) -> HistoryFinding:
     exact = blame and (bool(at.package) or at.depth == after.depth + 1)
     finding = HistoryFinding(
         kind=kind, name=trend.name, metric=trend.metric, after=after, at=at, exact=exact, **figures
     )
-    if finding.verdict != "improved":
-        explained = kind == "creep" or (kind == "step" and exact and not at.package)
-        verb = "bisect" if not explained else "compare" if trend.latest.entry.own else "explain"
-        ends = [f"{point.package}=={point.id}" if point.package else point.label for point in (after, at)]
-        selection = ["--filter", glob.escape(trend.name), *trend.latest.options]
-        finding.command = shlex.join(["harness", verb, *ends, *selection])
+    base, head = (f"{point.package}=={point.id}" if point.package else point.label for point in (after, at))
+    follow_up = FollowUp(base, head, trend.name, trend.metric, seen.options)
+    if finding.verdict not in BLOCKING:
+        finding.command = follow_up.compare()
+    elif kind == "creep" or (kind == "step" and exact and not at.package):
+        # A search would add nothing: the commit is known, or there is no one commit.
+        finding.command = ("" if seen.entry.own else follow_up.explain()) or follow_up.compare()
+    else:
+        finding.command = follow_up.bisect()
     return finding

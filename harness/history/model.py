@@ -4,8 +4,10 @@ from typing import Literal
 
 from msgspec import Struct
 
-from harness.comparison.model import Verdict
+from harness.comparison.model import BLOCKING, Verdict
 from harness.history.records import Point, RecordEntry
+
+_FROM_ZERO = 1e300
 
 
 class Observation(Struct, gc=False):
@@ -37,6 +39,11 @@ class HistoryFinding(Struct, kw_only=True):
     new_workload: bool = False  # the benchmark changed too, which may be all that happened
     command: str = ""  # the one to run next
 
+    @property
+    def size(self) -> float | None:
+        """The ratio, with growth from zero as the largest of all."""
+        return _FROM_ZERO if self.ratio is None and self.kind == "step" else self.ratio
+
 
 class Trend(Struct, kw_only=True):
     name: str
@@ -46,8 +53,17 @@ class Trend(Struct, kw_only=True):
     threshold: float | None
     segments: list[list[Observation]]  # one for each workload
     latest: Observation  # the last that has a value, if any has
+    ended: Literal["fails", "removed", "not measured"] | None = None  # why `latest` no longer holds
     findings: list[HistoryFinding] = []
     notes: list[str] = []
+
+    @property
+    def value(self) -> float | None:
+        return None if self.ended else self.latest.entry.value
+
+    @property
+    def level(self) -> float | None:
+        return None if self.ended else self.latest.level
 
 
 class History(Struct, kw_only=True):
@@ -57,3 +73,9 @@ class History(Struct, kw_only=True):
     findings: list[HistoryFinding]  # newest first
     unbuilt: list[Point]
     notes: list[str]
+    doubts: list[str]  # why the newest point cannot be called no worse, each with its remedy
+
+    @property
+    def exit_status(self) -> int:
+        """A regression stays in a history for good, so it does not count: `compare` is the gate."""
+        return 2 if self.doubts and not any(finding.verdict in BLOCKING for finding in self.findings) else 0

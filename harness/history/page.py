@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from markupsafe import Markup
 
 from harness.history.model import History, Observation, Trend
-from harness.history.report import shown_trends, what_happened
+from harness.history.report import shown_trends, what_happened, worst_first
 from harness.render import numbers
 from harness.render.html.page import render_page
 from harness.render.html.scale import RatioScale, Tick, threshold_band
@@ -16,7 +16,6 @@ from harness.render.html.sketch import Sketch
 # A plot is about this many columns wide. Commits that share a column are drawn as one mark.
 _COLUMNS = 300
 _DOTTED = 120
-_LISTED = 500
 _LABELS = 4
 
 
@@ -36,7 +35,7 @@ def history_page(history: History, commit_address: str) -> str:
     return render_page(
         "history.html",
         history=history,
-        findings=history.findings[:_LISTED],
+        findings=worst_first(history.findings),
         views=[_view(trend, positions) for trend in trends],
         anchors={(trend.name, trend.metric): f"trend-{number}" for number, trend in enumerate(trends)},
         labels=[Tick(_across(position, len(points)), points[position].label) for position in labelled],

@@ -69,9 +69,13 @@ class RecordEntry(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=Fals
     parent: PairedRatio | None = None
     anchor: PairedRatio | None = None
     own: bool = False  # the project's own benchmark: all of them share one `workload`
+    wide: bool = False  # undecided, and too far from decided to count as no worse
+    digests: tuple[str, str, str] | None = None  # of the anchor's, parent's and own output, unless all agree
 
 
-Change, Entry = PairedRatio, RecordEntry  # as benchmarks/growth/inputs.py imports them
+# As benchmarks/growth/inputs.py imports them.
+Change = PairedRatio
+Entry = RecordEntry
 
 
 class Record(Struct, kw_only=True):

@@ -17,6 +17,7 @@ from harness.system.progress import say
 
 _FOLDER = "results"  # on the branch
 _ATTEMPTS = 10
+_REFUSALS = 3  # while the branch stands still, so that no race explains them
 _AUTHOR = {
     f"GIT_{role}_{field}": value
     for role in ("AUTHOR", "COMMITTER")
@@ -53,11 +54,14 @@ def sync(repository: Path, branch: str, folder: Path, env: Mapping[str, str]) ->
         url = str((repository / url).resolve())
     local, local_damage = _sorted_out(record_files(folder), "")
     problem = None
+    refused_at: list[str] = []
     for attempt in range(_ATTEMPTS):
         # A repository of our own, so that the user's gains no objects and no references.
         with TemporaryDirectory(dir=children.scratch()) as name:
             clone = Path(name)
-            _fetch(clone, url, reference, env)
+            tip = _fetch(clone, url, reference, env)
+            if refused_at.count(tip) >= _REFUSALS:
+                break
             remote, remote_damage = _sorted_out(record_files(clone / _FOLDER), f"origin's '{branch}'")
             came = {folder / file: remote[file] for file in remote.keys() - local.keys()}
             went = {clone / _FOLDER / file: local[file] for file in local.keys() - remote.keys()}
@@ -66,8 +70,7 @@ def sync(repository: Path, branch: str, folder: Path, env: Mapping[str, str]) ->
                 _push(clone, reference, went, env)
             except GitError as error:
                 problem = error
-                if not re.search(r"fetch first|fast-forward|cannot lock|failed to update|exists", str(error)):
-                    break
+                refused_at.append(tip)
                 time.sleep(random.uniform(0, 0.3 * (attempt + 1)))
                 continue
         for file in sorted(remote_damage.keys() - local.keys()):
@@ -93,17 +96,19 @@ def _sorted_out(paths: list[Path], place: str) -> tuple[dict[str, bytes], dict[s
     return intact, damage
 
 
-def _fetch(clone: Path, url: str, reference: str, env: Mapping[str, str]) -> None:
+def _fetch(clone: Path, url: str, reference: str, env: Mapping[str, str]) -> str:
+    """Where the branch stood, if it exists."""
     git(clone, "init", "--quiet")
     git(clone, "remote", "add", "--", "origin", url)
     try:
-        if git(clone, "ls-remote", "origin", reference, env=env):
+        if tip := git(clone, "ls-remote", "origin", reference, env=env):
             git(clone, "fetch", "--quiet", "--depth=1", "--no-tags", "origin", reference, env=env)
             # A link on the branch must not lead a read or a write out of this clone.
             plainly = ("-c", "core.autocrlf=false", "-c", "core.symlinks=false")
             git(clone, *plainly, "checkout", "--quiet", "--detach", "FETCH_HEAD")
     except GitError as error:
         raise HarnessError(f"{error}\nCheck the network, and the right to read 'origin'.") from None
+    return tip
 
 
 def _push(clone: Path, reference: str, files: Mapping[Path, bytes], env: Mapping[str, str]) -> None:
@@ -112,4 +117,4 @@ def _push(clone: Path, reference: str, files: Mapping[Path, bytes], env: Mapping
     write_whole(files)
     git(clone, "add", "--force", _FOLDER)
     git(clone, "commit", "--quiet", "--no-gpg-sign", "-m", "Record results", env=_AUTHOR)
-    git(clone, "push", "--quiet", "origin", f"HEAD:{reference}", env={**env, "LC_ALL": "C"})
+    git(clone, "push", "--quiet", "origin", f"HEAD:{reference}", env=env)

@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable, Iterator
 from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec import structs
 
 from harness.comparison.model import BLOCKING
 from harness.history.model import History, HistoryFinding, Trend
-from harness.history.records import Record
-from harness.phrases import cause, first_of
 from harness.render import numbers, wording
 from harness.render.csv import as_table, table_as_csv, text_cell
 from harness.render.json import as_json
-from harness.render.terminal import aligned
+from harness.render.terminal import aligned, paragraphs
 from harness.runs.model import THRESHOLD
 
 if TYPE_CHECKING:
@@ -36,21 +34,7 @@ _TEXTS = ["commit", "date", "subject", "name", "metric", "unit", "parent", "anch
 _LEVELS = ["level", "level_low", "level_high"]
 _FIGURES = ["value", "level", *(name for name in _COLUMNS if name.endswith(("_ratio", "_low", "_high")))]
 _NO_CHANGE = (None,) * 4
-
-
-def describe_record(record: Record, path: Path | None) -> str:
-    flagged = [
-        f"{entry.name} {entry.metric} {entry.parent.verdict}"
-        for entry in record.entries
-        if entry.parent and entry.parent.verdict in (*BLOCKING, "improved", "removed")
-    ]
-    said = first_of(flagged, 3)
-    if record.failure:
-        said = f"not measured: {cause(record.failure)}"
-    elif not record.complete:
-        said = f"incomplete: track it again, or raise --budget. {said}"
-    kept = path.name if path else "as recorded before"
-    return wording.printable(f"{record.point.label}  {said.strip() or 'nothing flagged'}  ({kept})") + "\n"
+_WORST_FIRST = (*BLOCKING, "inconclusive", "improved")
 
 
 def what_happened(finding: HistoryFinding) -> str:
@@ -72,31 +56,39 @@ def shown_trends(history: History) -> list[Trend]:
     return [trend for trends in shown.values() for trend in trends]
 
 
-def history_text(history: History) -> str:
-    lines = [history.headline, ""]
-    for finding in history.findings[:_LISTED]:
-        after, at = finding.after, finding.at
-        place = f"at {at.label} {at.subject}" if finding.exact else f"after {after.label}, up to {at.label}"
-        lines.append(
-            f"{wording.MARKS[finding.verdict]} {finding.name}: {what_happened(finding)} {place}".rstrip()
-        )
-        lines += [f"    {finding.command}"] if finding.command else []
-    if history.findings[_LISTED:]:
-        lines.append(f"and {len(history.findings) - _LISTED} older ones, which --format json and --html show")
-    lines += [""] if history.findings else []
+def worst_first(findings: Iterable[HistoryFinding]) -> list[HistoryFinding]:
+    def rank(finding: HistoryFinding) -> tuple[int, float]:
+        size = 1.0 if finding.size is None else finding.size
+        return _WORST_FIRST.index(finding.verdict), -abs(math.log(size)) if size > 0 else -math.inf
 
+    return sorted(findings, key=rank)
+
+
+def finding_lines(finding: HistoryFinding) -> list[str]:
+    after, at = finding.after, finding.at
+    place = f"at {at.label} {at.subject}" if finding.exact else f"after {after.label}, up to {at.label}"
+    said = f"{wording.MARKS[finding.verdict]} {finding.name}: {what_happened(finding)} {place}"
+    return [said.rstrip(), f"    {finding.command}"]
+
+
+def history_text(history: History) -> str:
+    findings = [
+        line for finding in worst_first(history.findings)[:_LISTED] for line in finding_lines(finding)
+    ]
+    if history.findings[_LISTED:]:
+        findings.append(f"and {len(history.findings) - _LISTED} more, which --format json and --html show")
     trends = shown_trends(history)
     table = [("case", "metric", "latest", "since anchor", "trend")]
     for trend in trends:
-        value = numbers.quantity(trend.latest.entry.value, trend.unit)
-        table.append((trend.name, trend.metric, value, numbers.change(trend.latest.level), _sparkline(trend)))
-    lines += aligned(table)
+        value = trend.ended or numbers.quantity(trend.value, trend.unit)
+        table.append((trend.name, trend.metric, value, numbers.change(trend.level), _sparkline(trend)))
     notes = [f"{trend.name}: {note}" for trend in trends for note in trend.notes] + history.notes
     if history.unbuilt:
         notes.append(
             f"Could not be measured: {', '.join(point.label for point in history.unbuilt[-_LISTED:])}."
         )
-    return wording.printable("\n".join(lines + ([""] if notes else []) + list(dict.fromkeys(notes)))) + "\n"
+    blocks = [[history.headline], findings, history.doubts, aligned(table) if trends else []]
+    return wording.printable(paragraphs([*blocks, list(dict.fromkeys(notes))]))
 
 
 def _sparkline(trend: Trend) -> str:
@@ -115,8 +107,9 @@ def history_json(history: History) -> str:
             "former_names": trend.former_names,
             "metric": trend.metric,
             "unit": trend.unit,
-            "latest": trend.latest.entry.value,
-            "level": trend.latest.level,
+            "latest": trend.value,
+            "level": trend.level,
+            "ended": trend.ended,
             "segments": [
                 {"first": history.points[s[0].position].id, "last": history.points[s[-1].position].id}
                 for s in trend.segments
@@ -126,7 +119,7 @@ def history_json(history: History) -> str:
         for trend in history.trends
     ]
     document = {"schema": SCHEMA, "headline": history.headline, "findings": history.findings, "cases": cases}
-    return as_json(document | {"unbuilt": history.unbuilt, "notes": history.notes})
+    return as_json(document | {"doubts": history.doubts, "unbuilt": history.unbuilt, "notes": history.notes})
 
 
 def history_csv(history: History) -> str:

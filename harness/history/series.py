@@ -64,7 +64,30 @@ def make_trends(records: Sequence[Record], points: Sequence[Point]) -> list[Tren
                 latest=latest,
             )
         )
+    for case in by_case(trends).values():
+        _mark_ended(case)
     return trends
+
+
+def by_case(trends: Sequence[Trend]) -> dict[str, list[Trend]]:
+    cases = defaultdict[str, list[Trend]](list)
+    for trend in trends:
+        cases[trend.name].append(trend)
+    return cases
+
+
+def _mark_ended(case: list[Trend]) -> None:
+    """A failure is recorded under one metric, and ends all of them."""
+    lasts = [trend.segments[-1][-1] for trend in case]
+    newest = max(sample.position for sample in lasts)
+    entries = [sample.entry for sample in lasts if sample.position == newest]
+    verdicts = {change.verdict for entry in entries for change in (entry.parent, entry.anchor) if change}
+    for trend in case:
+        if trend.latest.position < newest or trend.latest.entry.value is None:
+            if verdicts & {"failed", "broken"}:
+                trend.ended = "fails"
+            elif "removed" in verdicts:
+                trend.ended = "removed"
 
 
 def comparable(segments: list[list[Observation]]) -> list[list[Observation]]:

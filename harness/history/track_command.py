@@ -46,9 +46,10 @@ def command(
       harness track tokenizers==0.20.0..0.21.4 --filter 'bert/*'
     """
     from harness.history.records import results_folder
-    from harness.history.report import describe_record
     from harness.history.track import track
+    from harness.history.track_report import is_measured, track_text
     from harness.runs.destinations import check_folder
+    from harness.system.progress import say
 
     request = options.make_request(**measurement)
     folder = results_folder(results, request.project)
@@ -58,12 +59,13 @@ def command(
             raise click.UsageError("--sync measures nothing. Track first, then sync.")
         _sync(request.project.repository, sync, folder)
         return 0
-    records = []
+    made = []
     for record, path in track(what, request, folder, anchor_word=anchor, catch_up=catch_up, again=again):
-        output.emit(describe_record(record, path))
-        records.append(record)
-    nothing_measured = records and all(record.failure for record in records)
-    return 2 if nothing_measured or not all(record.complete for record in records) else 0
+        say(f"Tracked {record.point.label}.")
+        made.append((record, path))
+    place = {"--results": results, "--config": request.config}
+    output.emit(track_text(made, folder, [str(word) for pair in place.items() if pair[1] for word in pair]))
+    return 0 if is_measured([record for record, _ in made]) else 2
 
 
 def _sync(repository: Path | None, branch: str, folder: Path) -> None:

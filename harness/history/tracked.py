@@ -37,7 +37,7 @@ def expand(words: Sequence[str], request: Request) -> list[Tracked]:
                 parse_tracked(end if "==" in end else f"{first.package}=={end}", request) if dots else first
             )
             assert isinstance(last, Release)
-            places |= dict.fromkeys(lineage.releases_between(first, last, request.interpreter()), 0)
+            places |= dict.fromkeys(lineage.releases_between(first, last, request), 0)
         else:
             line = _range(first, parse_tracked(end or "HEAD", request), word, request) if dots else [first]
             depth = _depth(line[0], request)

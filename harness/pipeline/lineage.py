@@ -1,17 +1,27 @@
 """The commits or releases that lie between two sides, in order."""
 
+import json
 import re
+import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from packaging.utils import canonicalize_name
 from packaging.version import InvalidVersion, Version
 
+from harness.environments import cargo
 from harness.environments.toolchain import find_interpreter, uv
 from harness.errors import HarnessError
+from harness.pipeline.request import Request
+from harness.settings.config import Recipe, language_of
 from harness.sides.git import GitError, git, is_shallow
+from harness.sides.package_plans import of_release
 from harness.sides.words import Release, Revision
 from harness.system import children
+
+_ASKING = (
+    '[workspace]\n[package]\nname = "asking"\nversion = "0.0.0"\n[lib]\npath = "lib.rs"\n[dependencies]\n'
+)
 
 
 def revision(commit: str) -> Revision:
@@ -66,16 +76,43 @@ def version_of(side: Release) -> Version:
         raise HarnessError(f"'{side.version}' is not a version. Write one such as 0.21.0.") from None
 
 
-def releases_between(start: Release, end: Release, python: str) -> list[Release]:
+def releases_between(start: Release, end: Release, request: Request) -> list[Release]:
     """Both ends included. Between them, neither yanked releases nor pre-releases."""
     if canonicalize_name(start.package) != canonicalize_name(end.package):
         raise HarnessError(f"{start.label} and {end.label} are different packages. Give two versions of one.")
     if version_of(start) > version_of(end):
-        return releases_between(end, start, python)[::-1]
+        return releases_between(end, start, request)[::-1]
+    recipe = of_release(end, request.project).recipe
+    if isinstance(recipe, Recipe) and language_of(recipe) == "Rust":
+        found = [end]
+        while version_of(found[-1]) > version_of(start):
+            earlier = release(start.package, _crate_before(recipe.crate or start.package, found[-1].version))
+            found.append(max(start, earlier, key=version_of))
+        return found[::-1]
     found = [start]
     while version_of(found[-1]) < version_of(end):
-        found.append(_next_release(found[-1], end, python) or end)
+        found.append(_next_release(found[-1], end, request.interpreter()) or end)
     return found
+
+
+def _crate_before(crate: str, version: str) -> str:
+    """Cargo has no command that lists versions. Its resolver takes the newest that its registry offers."""
+    if not shutil.which("cargo"):
+        raise HarnessError(f"Listing the releases of the crate {crate} needs `cargo` on PATH. Install Rust.")
+    with TemporaryDirectory(dir=children.scratch()) as folder:
+        # Naming a pre-release would let in the others of that version.
+        wanted = f'{{ version = "<{version.partition("-")[0]}", default-features = false }}'
+        Path(folder, cargo.MANIFEST).write_text(f"{_ASKING}{json.dumps(crate)} = {wanted}\n")
+        try:
+            children.run(["cargo", "generate-lockfile"], cwd=Path(folder), timeout=600)
+        except children.CommandFailed as error:
+            raise HarnessError(
+                f"Cannot list the releases of the crate {crate} before {version}:\n{error}\n"
+                "Check the versions, the network and Cargo's registry."
+            ) from None
+        locked = cargo.read_manifest(Path(folder, "Cargo.lock"))["package"]
+    # A crate may depend on a later release of itself.
+    return min((str(each["version"]) for each in locked if each["name"] == crate), key=Version)
 
 
 def _next_release(after: Release, before: Release, python: str) -> Release | None:
@@ -87,7 +124,7 @@ def _next_release(after: Release, before: Release, python: str) -> Release | Non
         try:
             uv("pip", "compile", "--python", find_interpreter(python).path, *options, "-o", chosen, wanted)
         except children.CommandFailed as error:
-            if "No solution found" in str(error):
+            if "No solution found" in str(error):  # uv tells this from a failed build in no other way
                 return None
             raise HarnessError(
                 f"Cannot list the releases of {after.package}:\n{error}\nCheck the network and uv's index."

@@ -1,11 +1,15 @@
 const readouts = JSON.parse(document.getElementById("readouts").textContent);
 
-document.getElementById("filter").addEventListener("input", ({ target }) => {
-  const wanted = target.value.trim().toLowerCase();
-  for (const element of document.querySelectorAll("[data-case]")) {
-    element.hidden = !element.dataset.case.toLowerCase().includes(wanted);
-  }
-});
+const filter = document.getElementById("filter");
+const applyFilter = () => {
+  const wanted = filter.value.trim().toLowerCase();
+  const cases = [...document.querySelectorAll("[data-case]")];
+  for (const element of cases) element.hidden = !element.dataset.case.toLowerCase().includes(wanted);
+  document.getElementById("no-match").hidden = !wanted || cases.some((element) => !element.hidden);
+};
+filter.addEventListener("input", applyFilter);
+// After Back, the browser refills the field without an input event.
+addEventListener("pageshow", () => setTimeout(applyFilter));
 
 // Under each plot: the commit at the pointer or the keyboard's cursor, with its figures and its link.
 for (const [number, section] of document.querySelectorAll(".trend").entries()) {
