@@ -77,7 +77,9 @@ def _unseen(since: Observation | None, sample: Observation) -> Verdict | None:
     if before != now and not _fault(sample.entry.parent):
         return now or (before if before == "output-changed" else None)  # changing back is a change too
     differs = "output-changed" in (now, _fault(sample.entry.parent))
-    return "output-changed" if differs and _digest_moved(since.entry if since else None, sample.entry) else None
+    return (
+        "output-changed" if differs and _digest_moved(since.entry if since else None, sample.entry) else None
+    )
 
 
 def _digest_moved(earlier: RecordEntry | None, entry: RecordEntry) -> bool:

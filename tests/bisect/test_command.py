@@ -6,6 +6,14 @@ from functools import partial
 
 import pytest
 
+from harness.bisect.model import BisectProbe
+from harness.bisect.probing import _fill
+from harness.bisect.symptom import Symptom
+from harness.comparison.judge import judge
+from harness.comparison.model import Row
+from harness.rounds.budget import OutOfTime
+from harness.runs.model import Case, Outcome, Run, Side
+
 ENGINE = """\
 kept = []
 
@@ -154,3 +162,15 @@ def test_mistakes_are_named(repo, bisect, words, message):
     result = bisect(*words)
     assert result.status == 2
     assert message in result.err
+
+
+def test_a_hang_is_skipped_and_the_end_of_the_budget_is_not():
+    def read(outcome):
+        case = Case(name="gpt2/encode", outcomes=[outcome] * 2)
+        run = Run(paired=True, sides=[Side(label=name, kind="revision") for name in "ab"], cases=[case])
+        row = Row(name=case.name, metric="time", unit="second", verdict="regressed")
+        return _fill(BisectProbe(base="a", head="b"), Symptom(row), judge(run))
+
+    assert read(Outcome("unreached", "Silent, in whatever words.")) is None
+    with pytest.raises(OutOfTime):
+        read(Outcome("unreached"))

@@ -87,3 +87,12 @@ def test_no_engine_is_our_own_error(harness, words):
     result = harness("check", *words)
     assert (result.status, result.out) == (2, "")
     assert result.err.startswith("Error:")
+
+
+def test_the_problem_and_its_remedy_come_before_what_is_supported(check, harness):
+    check("Words.encode = lambda self, text: [1, *encode(self, text)]")
+    text = harness("check", "--filter=gpt2/encode").out
+    places = [
+        text.index(part) for part in ("breaks the", "Problem:", "To mend", "harness check", "Supported")
+    ]
+    assert places == sorted(places)

@@ -16,4 +16,5 @@ def test_the_kind_of_host(chunks, wall, kind):
 def test_it_names_the_host_and_how_long_a_comparison_takes(repo, harness):
     repo.commit_engine()
     text = " ".join(harness("doctor", "--filter", "bert/encode").out.split())
+    assert text.startswith("This machine is ")
     assert " host: " in text and "A comparison will take about" in text

@@ -84,3 +84,17 @@ def test_the_function_that_gained_is_coloured_and_renamed_ones_are_not():
     base, head = costs("old", 50.0), costs("new", 55.0)
     assert [gain.function for gain in gains(base, head)] == ["slower"]
     assert {box.label: box.heat for box in boxes(flame(base, head)) if box.heat} == {"slower": 1}
+
+
+def test_a_renamed_caller_of_the_function_that_gained_is_not_coloured():
+    def costs(file, slower):
+        outer, inner = Function(f"outer_{file}", file), Function("inner", file)
+        return {
+            (MAIN, outer): 10.0,
+            (MAIN, outer, inner): 20.0,
+            (MAIN, outer, Function("slower", file)): slower,
+        }
+
+    base, head = costs("old", 10.0), costs("new", 200.0)
+    assert [(gain.function, gain.gain) for gain in gains(base, head)] == [("slower", 190)]
+    assert {box.label for box in boxes(flame(base, head)) if box.heat} == {"slower"}

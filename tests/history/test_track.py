@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from simulated_history import simulate
 
+from harness.errors import HarnessError
 from harness.history.records import load_records, record_files, save_record
 from harness.history.remote import commit_address, sync
 
@@ -167,3 +168,25 @@ def test_a_fall_in_a_metric_of_unknown_direction_is_no_improvement(repo, harness
         ("score", "inconclusive")
     ]
     assert history["headline"].startswith("1 unexplained fall in")
+
+
+def test_two_changes_of_output_among_unrecorded_commits_are_both_reported(repo, harness):
+    suite = '[cases.encode]\noperation = "encode"\nmodel = "bert"\ncorpus = "lines"\nmetrics = ["output"]'
+    repo.write({"own.toml": suite, "lines": "a few words\n", ".git/info/exclude": "results"})
+    extras = ["pass", "pass # 1", "text += ' a'", "text += ' a' # 3", "text += ' b'", "text += ' b' # 5"]
+    commits = [repo.commit_engine(extra=extra) for extra in extras]
+    assert harness("track", commits[1], "--suite=own.toml").out.startswith("No change found")
+    assert harness("track", *commits[3::2], "--suite=own.toml").out.startswith("2 regressions")
+    findings = harness("history", "--format", "json").json["findings"]
+    assert [(f["after"]["id"], f["at"]["id"]) for f in findings] == [(*commits[3::2],), (*commits[1:4:2],)]
+
+
+def test_a_push_that_is_refused_is_not_tried_for_long(repo, make_repo, tmp_path):
+    origin = make_repo("origin")
+    origin.write({".git/hooks/pre-receive": "#!/bin/sh\necho >> ../tries\nexit 1"})
+    (origin.path / ".git/hooks/pre-receive").chmod(0o755)
+    repo.git("remote", "add", "origin", str(origin.path))
+    save_record(simulate([0])[0], tmp_path / "job")
+    with pytest.raises(HarnessError, match="Check the right to push"):
+        sync(repo.path, "results", tmp_path / "job", {})
+    assert (origin.path / "tries").read_text().count("\n") == 3
