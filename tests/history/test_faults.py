@@ -114,7 +114,7 @@ def unbuilt(record):
 )
 def test_what_was_not_built_or_decided_is_no_pass(repo, harness, spoil, count):
     records = simulate([0] * 3)
-    for record in records[:-count] + [*map(spoil, records[-count:])]:
+    for record in [*records[:-count], *map(spoil, records[-count:])]:
         save_record(record, repo.path / "results")
     result = harness("history")
     assert (result.status, result.out.startswith("No verdict")) == (2, True)
