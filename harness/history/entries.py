@@ -18,6 +18,7 @@ def entries_of(to_parent: Comparison | None, to_anchor: Comparison) -> list[Reco
     for key, row in (anchor_rows | parent_rows).items():
         anchor, case = anchor_rows.get(key), cases[row.name]
         unmeasured = _SAME if to_parent is None and row.head is not None else None
+        assumed = any(series.assumed for series in case.series if series.metric == row.metric)
         entries.append(
             RecordEntry(
                 name=row.name,
@@ -26,12 +27,13 @@ def entries_of(to_parent: Comparison | None, to_anchor: Comparison) -> list[Reco
                 metric=row.metric,
                 unit=row.unit,
                 better=row.better,
-                assumed=any(series.assumed for series in case.series if series.metric == row.metric),
+                assumed=assumed,
                 threshold=row.threshold,
                 value=_rounded(row.head),
                 parent=_change(parent_rows[key]) if key in parent_rows else unmeasured,
                 anchor=_change(anchor) if anchor else None,
-                wide=any(found.wide or found.suspect for found in (row, anchor) if found),
+                # An unexplained fall is a suspect too, but no further measuring would settle it.
+                wide=any(each.wide or (each.suspect and not assumed) for each in (row, anchor) if each),
                 digests=digests.get(row.name),
             )
         )

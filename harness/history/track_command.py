@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from harness.errors import HarnessError
 from harness.interface import options, output
 
 
@@ -37,7 +38,7 @@ def command(
 
     WHAT is a commit (HEAD by default), a range A..B, or releases. Each is compared with its parent and with
     an anchor; --budget is for each comparison. Run it again to resume. The exit status is 2 if the budget
-    left cases out, or if nothing could be measured.
+    left cases out, if nothing could be measured, or if the newest record leaves no verdict.
 
     \b
     Examples:
@@ -47,7 +48,7 @@ def command(
     """
     from harness.history.records import results_folder
     from harness.history.track import track
-    from harness.history.track_report import is_measured, track_text
+    from harness.history.track_report import conclude_tracking
     from harness.runs.destinations import check_folder
     from harness.system.progress import say
 
@@ -59,13 +60,22 @@ def command(
             raise click.UsageError("--sync measures nothing. Track first, then sync.")
         _sync(request.project.repository, sync, folder)
         return 0
-    made = []
-    for record, path in track(what, request, folder, anchor_word=anchor, catch_up=catch_up, again=again):
-        say(f"Tracked {record.point.label}.")
-        made.append((record, path))
+    made, accident = [], None
+    try:
+        for record, path in track(what, request, folder, anchor_word=anchor, catch_up=catch_up, again=again):
+            say(f"Tracked {record.point.label}.")
+            made.append((record, path))
+    except HarnessError as error:
+        if not made:
+            raise
+        accident = error
     place = {"--results": results, "--config": request.config}
-    output.emit(track_text(made, folder, [str(word) for pair in place.items() if pair[1] for word in pair]))
-    return 0 if is_measured([record for record, _ in made]) else 2
+    words = [str(word) for pair in place.items() if pair[1] for word in pair]
+    report, status = conclude_tracking(made, folder, words, whole=accident is None)
+    output.emit(report)
+    if accident:
+        raise accident
+    return status
 
 
 def _sync(repository: Path | None, branch: str, folder: Path) -> None:

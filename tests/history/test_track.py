@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -64,6 +65,25 @@ def test_a_commit_that_cannot_be_measured_is_no_pass(repo, harness):
     reporting(repo, "(")
     result = harness("track")
     assert (result.status, "not measured" in result.out) == (2, True)
+
+
+def test_a_newest_commit_that_does_not_build_is_no_pass(repo, harness):
+    first, *_ = [reporting(repo, value) for value in (1000, 1001, "(")]
+    for result in (harness("track", f"{first}.."), harness("history")):
+        assert (result.status, result.out.startswith("No verdict")) == (2, True)
+    assert "1.00µs" not in result.out
+
+
+def test_the_commands_for_a_projects_own_findings_find_them(repo, harness):
+    first = reporting(repo, "1000 ns/op 10 allocs/op #")
+    culprit = reporting(repo, "1000 ns/op 90 allocs/op #")
+    reporting(repo, "1000 ns/op 90 allocs/op # tidied")
+    reporting(repo, "400 ns/op 90 allocs/op #")
+    harness("track", "--anchor", first)
+    commands = {f["verdict"]: f["command"] for f in harness("history", "--format=json").json["findings"]}
+    found = {v: harness(*shlex.split(command)[1:], "--format=json").json for v, command in commands.items()}
+    assert found["regressed"]["first_bad"] == culprit
+    assert {(row["metric"], row["verdict"]) for row in found["improved"]["cases"]} >= {("time", "improved")}
 
 
 def test_jobs_that_sync_at_once_lose_nothing(repo, make_repo, tmp_path):
@@ -136,6 +156,7 @@ def test_a_commit_whose_download_failed_gets_no_record_and_stops_no_other(repo, 
         commits.append(repo.commit({"harness.toml": OWN.replace("sh -n", "sh"), "bench.sh": script}))
     result = harness("track", f"{commits[0]}..")
     assert (result.status, "Check the network" in result.err) == (2, True)
+    assert result.out.startswith("No verdict")
     assert [(r.point.id, r.parent.id) for r in load_records(repo.path / "results")] == [
         (commits[2], commits[0])
     ]
