@@ -15,7 +15,7 @@ class Candidate(Struct, frozen=True):
     subject: str = ""
 
 
-class Probe(Struct, kw_only=True):
+class BisectProbe(Struct, kw_only=True):
     """One comparison on the way."""
 
     base: str
@@ -27,6 +27,13 @@ class Probe(Struct, kw_only=True):
     reason: str = ""  # why it was skipped, or needed no measuring
 
 
+class OtherSymptom(Struct):
+    """A further finding between the ends, which the search did not follow."""
+
+    row: Row
+    commands: list[str]
+
+
 class Bisection(Struct, kw_only=True):
     schema: int = 1
     outcome: Outcome
@@ -36,9 +43,10 @@ class Bisection(Struct, kw_only=True):
     candidates: list[Candidate] = []  # those that may hold the change
     ends: Row | None = None  # the symptom, from GOOD to BAD
     confirmation: Row | None = None  # from `last_good` to the last candidate
-    probes: list[Probe] = []
+    probes: list[BisectProbe] = []
     notes: list[str] = []
     commands: dict[str, str] = {}
+    others: list[OtherSymptom] = []
 
     @property
     def exit_status(self) -> int:

@@ -1,20 +1,21 @@
 """The comparisons that a bisect asks for, within one budget."""
 
 import glob
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 from msgspec import structs
 
-from harness.bisect.model import Probe
+from harness.bisect.model import BisectProbe
 from harness.bisect.report import describe_probe
-from harness.bisect.search import Reading
+from harness.bisect.search import Portion
 from harness.bisect.symptom import Symptom
-from harness.comparison.model import Comparison, Row
+from harness.comparison.model import Comparison
 from harness.environments.accidents import Accident
 from harness.phrases import cause
 from harness.pipeline import pairs
 from harness.pipeline.request import Request
 from harness.rounds.budget import OutOfTime
+from harness.runs.model import Case
 from harness.sides.words import Buildable
 from harness.system.progress import say
 
@@ -25,7 +26,7 @@ _LEAST_SECONDS = 1.0
 
 class Prober:
     def __init__(self, request: Request, bad: Buildable) -> None:
-        self.probes: list[Probe] = []
+        self.probes: list[BisectProbe] = []
         self.comparisons: dict[tuple[Buildable, Buildable], Comparison] = {}  # the latest of each pair
         self._request = request
         self._bad = bad
@@ -53,17 +54,16 @@ class Prober:
         self.comparisons[base, head] = comparison
         return comparison
 
-    def read(self, symptom: Symptom, base: Buildable, head: Buildable) -> Reading | None:
-        probe = Probe(base=base.label, head=head.label)
+    def read(self, symptom: Symptom, base: Buildable, head: Buildable) -> Portion | None:
+        probe = BisectProbe(base=base.label, head=head.label)
         reading = None
         request = self._narrowed(symptom)
         if not self._builds(head, request):
             probe.reason = "it does not build"
         elif pairs.same_code(self.built(base, request), self.built(head, request), request):
-            probe.reason, reading = "the same code", Reading(0.0)
+            probe.reason, reading = "the same code", Portion(0.0)
         else:
-            rows = self.compare(base, head, request, [symptom.measured]).rows
-            reading = _fill(probe, symptom, rows)
+            reading = _fill(probe, symptom, self.compare(base, head, request, [symptom.measured]))
         probe.share = reading.share if reading else None
         self.probes.append(probe)
         say(describe_probe(probe))
@@ -84,9 +84,15 @@ class Prober:
         return structs.replace(self._request, project=project, filters=(glob.escape(symptom.row.name),))
 
 
-def _fill(probe: Probe, symptom: Symptom, rows: Sequence[Row]) -> Reading | None:
+def _has_problem(case: Case) -> bool:
+    """A reason of its own for having no figures, such as a hang. The end of the budget leaves none."""
+    return any(outcome.detail for outcome in case.outcomes) or any(series.problem for series in case.series)
+
+
+def _fill(probe: BisectProbe, symptom: Symptom, comparison: Comparison) -> Portion | None:
+    rows = comparison.rows
     row = symptom.own_row(rows)
-    if row and row.unreached and not row.detail.startswith("No answer"):
+    if row and row.unreached and not any(_has_problem(case) for case in comparison.run.cases):
         raise OutOfTime
     # A benchmark command that fails as a whole gives no row of this name.
     row = row or next((other for other in rows if other.verdict == "failed"), None)

@@ -1,6 +1,5 @@
 """What a check found."""
 
-import re
 from typing import Literal
 
 from msgspec import Struct
@@ -17,13 +16,6 @@ class Sign(Struct, frozen=True):
     case: str = ""
 
 
-def failure(detail: str) -> Sign:
-    """A time that cannot be true is refused as it arrives."""
-    return Sign(
-        "clock" if re.search(r"is not protocol .* at `\$[.\w]*\.(wall|cpu)`", detail) else "failure", detail
-    )
-
-
 class Support(Struct, frozen=True, kw_only=True):
     name: str  # of the case
     model: str
@@ -33,7 +25,7 @@ class Support(Struct, frozen=True, kw_only=True):
     reason: str
 
 
-class Finding(Struct, frozen=True, kw_only=True):
+class Breach(Struct, frozen=True, kw_only=True):
     kind: str
     what: str
     seen: str  # in the first of the cases
@@ -46,10 +38,11 @@ class Checked(Struct, frozen=True, kw_only=True):
     engine: str
     verdict: Literal["kept", "broken"]
     exit_status: int
-    problems: list[Finding]
-    warnings: list[Finding]
+    problems: list[Breach]
+    warnings: list[Breach]
     memory: list[str]  # the metrics that it counts
     cases: list[Support]
+    commands: list[str] = []  # to check the first problem again
 
 
 def conclude(engine: str, cases: list[Support], signs: list[Sign], memory: list[str]) -> Checked:
@@ -59,7 +52,7 @@ def conclude(engine: str, cases: list[Support], signs: list[Sign], memory: list[
         cause = sign.seen.rstrip().rpartition("\n")[2] if sign.kind == "failure" else ""
         groups.setdefault((sign.kind, cause), []).append(sign)
     findings = [
-        Finding(
+        Breach(
             kind=kind,
             what=KINDS[kind].what,
             seen=group[0].seen,

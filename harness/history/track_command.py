@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from harness.errors import HarnessError
 from harness.interface import options, output
 
 
@@ -37,7 +38,7 @@ def command(
 
     WHAT is a commit (HEAD by default), a range A..B, or releases. Each is compared with its parent and with
     an anchor; --budget is for each comparison. Run it again to resume. The exit status is 2 if the budget
-    left cases out, or if nothing could be measured.
+    left cases out, if nothing could be measured, or if the newest record leaves no verdict.
 
     \b
     Examples:
@@ -46,9 +47,10 @@ def command(
       harness track tokenizers==0.20.0..0.21.4 --filter 'bert/*'
     """
     from harness.history.records import results_folder
-    from harness.history.report import describe_record
     from harness.history.track import track
+    from harness.history.track_report import conclude_tracking
     from harness.runs.destinations import check_folder
+    from harness.system.progress import say
 
     request = options.make_request(**measurement)
     folder = results_folder(results, request.project)
@@ -58,12 +60,22 @@ def command(
             raise click.UsageError("--sync measures nothing. Track first, then sync.")
         _sync(request.project.repository, sync, folder)
         return 0
-    records = []
-    for record, path in track(what, request, folder, anchor_word=anchor, catch_up=catch_up, again=again):
-        output.emit(describe_record(record, path))
-        records.append(record)
-    nothing_measured = records and all(record.failure for record in records)
-    return 2 if nothing_measured or not all(record.complete for record in records) else 0
+    made, accident = [], None
+    try:
+        for record, path in track(what, request, folder, anchor_word=anchor, catch_up=catch_up, again=again):
+            say(f"Tracked {record.point.label}.")
+            made.append((record, path))
+    except HarnessError as error:
+        if not made:
+            raise
+        accident = error
+    place = {"--results": results, "--config": request.config}
+    words = [str(word) for pair in place.items() if pair[1] for word in pair]
+    report, status = conclude_tracking(made, folder, words, whole=accident is None)
+    output.emit(report)
+    if accident:
+        raise accident
+    return status
 
 
 def _sync(repository: Path | None, branch: str, folder: Path) -> None:

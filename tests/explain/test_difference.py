@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 from harness.explain.difference import clumping, flame, gains, scaled
-from harness.explain.model import Function, Noise
+from harness.explain.model import Function, SamplingNoise
 from harness.explain.page import boxes
 from harness.explain.symbols import readable_name
 
@@ -36,7 +36,7 @@ def sampled_gains(base, head, seed, stalls):
         cost = sum(truth.values()) / len(samples)
         costs.append(scaled(Counter(samples), cost))
         independent.append(cost * clumping(samples))
-    return gains(*costs, Noise(independent))
+    return gains(*costs, SamplingNoise(independent))
 
 
 @pytest.mark.parametrize("stalls", [[1], [1, 1, 2, 5]])
@@ -84,3 +84,17 @@ def test_the_function_that_gained_is_coloured_and_renamed_ones_are_not():
     base, head = costs("old", 50.0), costs("new", 55.0)
     assert [gain.function for gain in gains(base, head)] == ["slower"]
     assert {box.label: box.heat for box in boxes(flame(base, head)) if box.heat} == {"slower": 1}
+
+
+def test_a_renamed_caller_of_the_function_that_gained_is_not_coloured():
+    def costs(file, slower):
+        outer, inner = Function(f"outer_{file}", file), Function("inner", file)
+        return {
+            (MAIN, outer): 10.0,
+            (MAIN, outer, inner): 20.0,
+            (MAIN, outer, Function("slower", file)): slower,
+        }
+
+    base, head = costs("old", 10.0), costs("new", 200.0)
+    assert [(gain.function, gain.gain) for gain in gains(base, head)] == [("slower", 190)]
+    assert {box.label for box in boxes(flame(base, head)) if box.heat} == {"slower"}

@@ -2,11 +2,13 @@
 
 import json
 import os
+import shlex
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from simulated_history import simulate
 
+from harness.errors import HarnessError
 from harness.history.records import load_records, record_files, save_record
 from harness.history.remote import commit_address, sync
 
@@ -63,6 +65,25 @@ def test_a_commit_that_cannot_be_measured_is_no_pass(repo, harness):
     reporting(repo, "(")
     result = harness("track")
     assert (result.status, "not measured" in result.out) == (2, True)
+
+
+def test_a_newest_commit_that_does_not_build_is_no_pass(repo, harness):
+    first, *_ = [reporting(repo, value) for value in (1000, 1001, "(")]
+    for result in (harness("track", f"{first}.."), harness("history")):
+        assert (result.status, result.out.startswith("No verdict")) == (2, True)
+    assert "1.00µs" not in result.out
+
+
+def test_the_commands_for_a_projects_own_findings_find_them(repo, harness):
+    first = reporting(repo, "1000 ns/op 10 allocs/op #")
+    culprit = reporting(repo, "1000 ns/op 90 allocs/op #")
+    reporting(repo, "1000 ns/op 90 allocs/op # tidied")
+    reporting(repo, "400 ns/op 90 allocs/op #")
+    harness("track", "--anchor", first)
+    commands = {f["verdict"]: f["command"] for f in harness("history", "--format=json").json["findings"]}
+    found = {v: harness(*shlex.split(command)[1:], "--format=json").json for v, command in commands.items()}
+    assert found["regressed"]["first_bad"] == culprit
+    assert {(row["metric"], row["verdict"]) for row in found["improved"]["cases"]} >= {("time", "improved")}
 
 
 def test_jobs_that_sync_at_once_lose_nothing(repo, make_repo, tmp_path):
@@ -135,6 +156,7 @@ def test_a_commit_whose_download_failed_gets_no_record_and_stops_no_other(repo, 
         commits.append(repo.commit({"harness.toml": OWN.replace("sh -n", "sh"), "bench.sh": script}))
     result = harness("track", f"{commits[0]}..")
     assert (result.status, "Check the network" in result.err) == (2, True)
+    assert result.out.startswith("No verdict")
     assert [(r.point.id, r.parent.id) for r in load_records(repo.path / "results")] == [
         (commits[2], commits[0])
     ]
@@ -167,3 +189,25 @@ def test_a_fall_in_a_metric_of_unknown_direction_is_no_improvement(repo, harness
         ("score", "inconclusive")
     ]
     assert history["headline"].startswith("1 unexplained fall in")
+
+
+def test_two_changes_of_output_among_unrecorded_commits_are_both_reported(repo, harness):
+    suite = '[cases.encode]\noperation = "encode"\nmodel = "bert"\ncorpus = "lines"\nmetrics = ["output"]'
+    repo.write({"own.toml": suite, "lines": "a few words\n", ".git/info/exclude": "results"})
+    extras = ["pass", "pass # 1", "text += ' a'", "text += ' a' # 3", "text += ' b'", "text += ' b' # 5"]
+    commits = [repo.commit_engine(extra=extra) for extra in extras]
+    assert harness("track", commits[1], "--suite=own.toml").out.startswith("No change found")
+    assert harness("track", *commits[3::2], "--suite=own.toml").out.startswith("2 regressions")
+    findings = harness("history", "--format", "json").json["findings"]
+    assert [(f["after"]["id"], f["at"]["id"]) for f in findings] == [(*commits[3::2],), (*commits[1:4:2],)]
+
+
+def test_a_push_that_is_refused_is_not_tried_for_long(repo, make_repo, tmp_path):
+    origin = make_repo("origin")
+    origin.write({".git/hooks/pre-receive": "#!/bin/sh\necho >> ../tries\nexit 1"})
+    (origin.path / ".git/hooks/pre-receive").chmod(0o755)
+    repo.git("remote", "add", "origin", str(origin.path))
+    save_record(simulate([0])[0], tmp_path / "job")
+    with pytest.raises(HarnessError, match="Check the right to push"):
+        sync(repo.path, "results", tmp_path / "job", {})
+    assert (origin.path / "tries").read_text().count("\n") == 3
