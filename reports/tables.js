@@ -13,7 +13,8 @@ for (const table of document.querySelectorAll("table.sortable")) {
         const [a, b] = [first.cells[column], second.cells[column]];
         const [x, y] = [a.dataset.sort, b.dataset.sort];
         if (x === undefined) return sign * compareText(a.textContent, b.textContent);
-        return x && y ? sign * (x - y) : !x - !y;
+        // Infinity less Infinity is NaN.
+        return x && y ? sign * (x - y) || 0 : !x - !y;
       };
       for (const other of headings) other.removeAttribute("aria-sort");
       heading.setAttribute("aria-sort", descending ? "descending" : "ascending");

@@ -3,6 +3,8 @@
 import random
 
 from harness.comparison.model import CaseDetail, Comparison, Row, StretchChange
+from harness.render.markdown import render_markdown
+from harness.render.report import comparison_report
 from harness.runs.model import MEMORY_UNITS, Case, Difference, Outcome, Run, Side
 
 AWKWARD = [
@@ -13,6 +15,10 @@ AWKWARD = [
     "=1+1",
     '``` "quoted", 日本語',
 ]
+
+
+def markdown_of(comparison, limit=None):
+    return render_markdown(comparison_report(comparison), limit)
 
 
 def row(name, ratio=1.0, verdict="unchanged", metric="time", **fields):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -50,7 +51,7 @@ class Result:
         """The verdict as a sentence."""
         return self._judged.headline
 
-    def render(self, format: output.Format | Literal["html"] = "text") -> str:
+    def render(self, format: output.Format = "text") -> str:
         """The report in one of the command's formats, or as the page that --html writes."""
         with public_errors():
             text = self._render(format)
@@ -92,4 +93,12 @@ class Result:
         shown = frame[_SHOWN_COLUMNS] if isinstance(self._judged, Comparison) else frame
         table = shown.head(_SHOWN_ROWS).to_html(index=False, na_rep="", float_format="{:.4g}".format)
         more = f"<p>{_SHOWN_ROWS} of {len(frame):,} rows; frame() has all.</p>" * (len(frame) > _SHOWN_ROWS)
-        return f"<p><strong>{html.escape(self.headline)}</strong></p>{table * bool(len(frame))}{more}"
+        return f"<pre>{html.escape(self._top())}</pre>{table * bool(len(frame))}{more}"
+
+    def _top(self) -> str:
+        from harness.leaderboard.report.content import leaderboard_report
+        from harness.render.report import comparison_report
+
+        judged = self._judged
+        report = comparison_report(judged) if isinstance(judged, Comparison) else leaderboard_report(judged)
+        return click.unstyle(output.call_renderer("text", replace(report, rest=())))

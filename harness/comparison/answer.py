@@ -6,6 +6,7 @@ from harness.comparison.model import Row
 from harness.phrases import counted, first_of
 from harness.runs.model import ASPECTS, TIME, TOKENS, Run
 
+_TOKEN_COUNTS = 2  # the table has the others
 _COSTS = (("Speed", "time", ("slower", "faster")), ("Memory", "memory", ("more", "less")))
 
 
@@ -38,7 +39,7 @@ def on_costs(rows: Sequence[Row], geomeans: Mapping[str, float]) -> list[str]:
         f"{row.name} takes {row.head:,.1f} tokens a text, not {row.base:,.1f} ({row.ratio - 1:+.1%})."
         for row in rows
         if row.metric == TOKENS and row.ratio and row.ratio != 1
-    ]
+    ][:_TOKEN_COUNTS]
     mean = f"; time changed by {geomeans[TIME] - 1:+z.1%} on average" if TIME in geomeans else ""
     for title, aspect, words in _COSTS:
         if own := [row for row in rows if row.metric in ASPECTS[aspect] and row.base is not None]:

@@ -12,7 +12,7 @@ from harness.comparison.headline import conclude
 from harness.comparison.model import Comparison, Row, Verdict
 from harness.comparison.outcomes import lost_metric_rows, outcome_row, output_row, token_rows, unseen_rows
 from harness.comparison.paired import paired_rows
-from harness.runs.model import TIMING_METRICS, Run
+from harness.runs.model import TIME, TIMING_METRICS, Run
 from harness.runs.names import matches
 from harness.stats.paired import spread
 
@@ -44,7 +44,7 @@ def judge(run: Run) -> Comparison:
     doubt_falls(rows, run)
     if run.accepted:
         for row in rows:
-            row.accepted = _acceptable(row) and matches(row.name, run.accepted)
+            row.accepted = row.acceptable and matches(row.name, run.accepted)
     rows.sort(key=_worst_first)
     verdict, exit_status, headline = conclude(rows, run)
     geomeans = _geomeans(rows)
@@ -63,10 +63,13 @@ def judge(run: Run) -> Comparison:
         notes=list(run.notes),
     )
     if run.paired:
-        verdicts = defaultdict[str, set[str]](set)
+        by_case = defaultdict[str, list[Row]](list)
         for row in rows:
-            verdicts[row.name].add(row.verdict)
-        comparison.details = {case.name: case_detail(case, run, verdicts[case.name]) for case in run.cases}
+            by_case[row.name].append(row)
+        for case in run.cases:
+            own = by_case[case.name]
+            metric = own[0].metric if own and own[0].verdict == "regressed" else TIME
+            comparison.details[case.name] = case_detail(case, run, {row.verdict for row in own}, metric)
         timed = [
             row.round_ratios for row in rows if row.metric in TIMING_METRICS and len(row.round_ratios) > 1
         ]
@@ -74,18 +77,20 @@ def judge(run: Run) -> Comparison:
     return comparison
 
 
-def _acceptable(row: Row) -> bool:
-    """A slowdown, other output or a dropped operation can be intended. A crash cannot."""
-    return row.verdict in ("regressed", "output-changed") or row.suspect or row.wide or row.lost
-
-
-def _worst_first(row: Row) -> tuple[bool, int, bool, float, str]:
+def _worst_first(row: Row) -> tuple[bool, bool, int, bool, float, str]:
     worsening = math.inf if row.ratio is None else row.ratio - 1
     if row.better == "higher":
         worsening = -worsening
     if row.verdict == "improved":
         worsening = -worsening
-    return not row.flagged, _SEVERITY[row.verdict], not row.suspect, -worsening, row.name
+    return (
+        not row.flagged,
+        row.flagged and row.accepted,
+        _SEVERITY[row.verdict],
+        not row.suspect,
+        -worsening,
+        row.name,
+    )
 
 
 def _geomeans(rows: list[Row]) -> dict[str, float]:

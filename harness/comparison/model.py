@@ -57,6 +57,11 @@ class Row(Struct, kw_only=True):
         """Whether it makes the exit status 1, unless it is accepted."""
         return self.verdict in BLOCKING or self.lost
 
+    @property
+    def acceptable(self) -> bool:
+        """A slowdown, other output or a dropped operation can be intended. A crash cannot."""
+        return self.verdict in ("regressed", "output-changed") or self.suspect or self.wide or self.lost
+
 
 class StretchChange(Struct, kw_only=True):
     start: int

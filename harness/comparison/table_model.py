@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 
-class Change(Struct, frozen=True, gc=False):
+class CellChange(Struct, frozen=True, gc=False):
     """A cell against the first column's."""
 
     ratio: float | None  # None for growth from zero, and where it is not significant
@@ -17,7 +17,7 @@ class Cell(Struct, gc=False):
     center: float
     spread: float  # the wider half of the 95% interval over the centre; infinite with none, NaN if it spans 0
     footnotes: tuple[str, ...] = ()
-    change: Change | None = None
+    change: CellChange | None = None
 
 
 class Geomean(Struct):

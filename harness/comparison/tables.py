@@ -10,7 +10,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from harness.comparison.estimates import estimates, ratios
-from harness.comparison.table_model import Cell, Change, Column, Geomean, Table
+from harness.comparison.table_model import Cell, CellChange, Column, Geomean, Table
 from harness.runs.model import Run, Series
 from harness.runs.units import GO_UNITS
 from harness.stats.unpaired import CONFIDENCE, Floats, finite_or_none, relative_spreads, u_tests
@@ -102,7 +102,7 @@ def _scaled(series: Series, factor: float) -> Series:
 
 
 def _cells(
-    all_series: list[Series], side: int, rows: Floats, changes: Iterable[Change | None]
+    all_series: list[Series], side: int, rows: Floats, changes: Iterable[CellChange | None]
 ) -> list[Cell | None]:
     center, low, high = rows.T
     bounded = np.isfinite(low)
@@ -120,7 +120,7 @@ def _cells(
 
 def _changes(
     all_series: list[Series], sides: tuple[int, int], base: Floats, head: Floats
-) -> list[Change | None]:
+) -> list[CellChange | None]:
     bases, heads = ([series.values[side] for series in all_series] for side in sides)
     sizes = np.array([list(map(len, bases)), list(map(len, heads))])
     exact = np.array([series.exact for series in all_series])
@@ -132,18 +132,22 @@ def _changes(
     significant[tested] = found <= ALPHA
     p_values[np.flatnonzero(tested)[np.isnan(found)]] = math.nan  # one object, which the cache can match
     shown = finite_or_none(np.where(significant, ratios(base[:, 0], head[:, 0]), np.nan))
-    changes: list[Change | None] = list(map(_change, shown, significant.tolist(), p_values, *sizes.tolist()))
+    changes: list[CellChange | None] = list(
+        map(_change, shown, significant.tolist(), p_values, *sizes.tolist())
+    )
     for at in np.flatnonzero(np.isnan(base[:, 0])).tolist():
         changes[at] = None
     return changes
 
 
 @lru_cache(maxsize=4096)  # most rows of a large table are `~`, with one of a few p-values
-def _change(ratio: float | None, significant: bool, p_value: float | None, base: int, head: int) -> Change:
+def _change(
+    ratio: float | None, significant: bool, p_value: float | None, base: int, head: int
+) -> CellChange:
     if p_value is not None and math.isnan(p_value):
-        return Change(None, False, 1.0, (base, head), _ALL_EQUAL)
+        return CellChange(None, False, 1.0, (base, head), _ALL_EQUAL)
     few = p_value is not None and not significant and max(base, head) < _SAMPLES_FOR_TEST
-    return Change(ratio, significant, p_value, (base, head), _FEW_FOR_TEST if few else ())
+    return CellChange(ratio, significant, p_value, (base, head), _FEW_FOR_TEST if few else ())
 
 
 def _geomean(centers: Floats, base_centers: Floats | None) -> Geomean:

@@ -1,10 +1,14 @@
 """What the job summary and the comment say, within GitHub's limits."""
 
+from dataclasses import replace
+
 from harness.comparison.model import Comparison
 from harness.phrases import tail
+from harness.render.document import Passage
 from harness.render.markdown import render_markdown
-from harness.render.markdown_text import code, fenced
-from harness.render.wording import blocks, is_flagged
+from harness.render.markdown_text import fenced
+from harness.render.report import comparison_report
+from harness.render.wording import is_flagged
 
 ACCEPT_LABEL = "harness-accept"
 SUMMARY_LIMIT = 1024 * 1024
@@ -12,8 +16,14 @@ COMMENT_LIMIT = 65_536
 
 
 def summary(comparison: Comparison, limit: int = SUMMARY_LIMIT) -> str:
-    advice = _advice(comparison)
-    return render_markdown(comparison, limit - len(advice.encode())) + advice
+    report = comparison_report(comparison, accept=f"give the pull request the label {ACCEPT_LABEL}")
+    if (commit := comparison.run.sides[-1].commit) and any(step.commands for step in report.steps):
+        # No ordinary clone has a pull request's merge commit.
+        fetch = Passage(
+            "To run these commands in your clone, first:", commands=[f"git fetch origin {commit}"]
+        )
+        report = replace(report, steps=[*report.steps, fetch])
+    return render_markdown(report, limit)
 
 
 def no_comparison(cause: str) -> str:
@@ -35,14 +45,3 @@ def comment_body(name: str, result: Comparison | str, footer: str) -> str:
     room = COMMENT_LIMIT - len(f"{marker(name)}\n{footer}".encode())
     text = no_comparison(result) if isinstance(result, str) else summary(result, room)
     return f"{marker(name)}{text}\n{footer}"
-
-
-def _advice(comparison: Comparison) -> str:
-    blocking = {row.verdict for row in comparison.rows if blocks(row)}
-    sentences = []
-    if blocking and (commit := comparison.run.sides[-1].commit):
-        # No ordinary clone has a pull request's merge commit.
-        sentences.append(f"To reproduce this, first run {code(f'git fetch origin {commit}')}.")
-    if blocking - {"failed"}:
-        sentences.append(f"If the change is intended, give the pull request the label `{ACCEPT_LABEL}`.")
-    return f"\n{' '.join(sentences)}\n" if sentences else ""

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, get_args
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Literal
 
 import click
 
@@ -14,9 +15,21 @@ from harness.errors import HarnessError
 if TYPE_CHECKING:
     from harness.comparison.model import Comparison
     from harness.pipeline.request import Request
+    from harness.render.document import Report
 
-Format = Literal["text", "markdown", "json", "csv", "go"]
-FORMATS: tuple[str, ...] = get_args(Format)
+# Each format's function in `harness.render`, and what it takes. One that lays out a report serves
+# comparisons and leaderboards alike. It is imported only when it is asked for.
+_RENDERERS: dict[str, tuple[str, Literal["report", "comparison"]]] = {
+    "text": ("text:render_text", "report"),
+    "markdown": ("markdown:render_markdown", "report"),
+    "json": ("json:render_json", "comparison"),
+    "csv": ("csv:render_csv", "comparison"),
+    "go": ("gobench:render_gobench", "comparison"),
+    "html": ("html:render_html", "comparison"),
+}
+Format = str
+FORMATS = tuple(name for name in _RENDERERS if name != "html")  # the page has an option of its own
+LAYOUTS = tuple(name for name, (_, takes) in _RENDERERS.items() if takes == "report")
 
 
 def prepare(html: Path | None, out: Path | None, words: Iterable[str], request: Request) -> None:
@@ -56,19 +69,12 @@ def show(render: Callable[[str], str], format_: str | None, html: Path | None) -
 
 def render(comparison: Comparison, format_: str) -> str:
     """In one of the formats, or as "html"."""
-    if format_ == "html":
-        from harness.render.html import render_html
+    from harness.render.report import comparison_report
 
-        return render_html(comparison)
-    from harness.render import csv, gobench, json, markdown, text
-
-    renderers = {
-        "text": text.render_text,
-        "markdown": markdown.render_markdown,
-        "json": json.render_json,
-        "csv": csv.render_csv,
-        "go": gobench.render_gobench,
-    }
-    if format_ not in renderers:
+    if format_ not in _RENDERERS:
         raise HarnessError(f"A comparison has no format '{format_}'. Use {', '.join(FORMATS)}.")
-    return renderers[format_](comparison)
+    return call_renderer(format_, comparison_report(comparison) if format_ in LAYOUTS else comparison)
+
+
+def call_renderer(format_: str, content: Report | Comparison) -> str:
+    return str(resolve_name(f"harness.render.{_RENDERERS[format_][0]}")(content))

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import get_args
 
-from harness.leaderboard.model import Entry, Figure, Leaderboard, Status, Table
+from harness.leaderboard.model import Figure, Leaderboard, Placing, Ranking, Status
 from harness.leaderboard.ranks import figure, ratios, shared_ranks
 from harness.phrases import counted
 from harness.runs.model import CPU, MEMORY_METRICS, TIME, Case, Run
@@ -25,19 +25,14 @@ def leaderboard_of(run: Run) -> Leaderboard:
     timed = any(entry.time or entry.status in ("checked", "differs") for entry in entries)
     troubles = [f"{counted(counts[s], 'result')} {words}" for s, words in _TROUBLES.items() if counts[s]]
     scope = f"{counted(len(run.sides), 'engine')} on {counted(len(tables), 'case')}"
-    return Leaderboard(
-        run=run,
-        headline="; ".join([scope if timed else f"{scope}, and nothing was timed", *troubles]) + ".",
-        tables=tables,
-        exit_status=1
-        if counts["failed"] or counts["differs"]
-        else 2
-        if counts["unreached"] or not timed
-        else 0,
-    )
+    headline = "; ".join([scope if timed else f"{scope}, and nothing was timed", *troubles]) + "."
+    if provisional := sum(table.provisional for table in tables):
+        headline += f" Do not rely on the ranks in {counted(provisional, 'case')}: too few rounds, or noise."
+    status = 1 if counts["failed"] or counts["differs"] else 2 if counts["unreached"] or not timed else 0
+    return Leaderboard(run=run, headline=headline, tables=tables, exit_status=status)
 
 
-def _table(case: Case, run: Run) -> Table:
+def _table(case: Case, run: Run) -> Ranking:
     entries = [_entry(case, side, run.sides[side].label) for side in range(len(run.sides))]
     if ranked := [side for side, entry in enumerate(entries) if entry.status == "ranked"]:
         (series,) = (series for series in case.series if series.metric == TIME)
@@ -45,25 +40,25 @@ def _table(case: Case, run: Run) -> Table:
         for side, rank in zip(ranked, ranks, strict=True):
             entries[side].rank = rank
     entries.sort(key=lambda e: (get_args(Status).index(e.status), e.time.value if e.time else 0.0))
-    return Table(
+    return Ranking(
         name=case.name, cache=case.cache, threads=run.threads if case.threaded else 1, entries=entries
     )
 
 
-def _entry(case: Case, side: int, engine: str) -> Entry:
+def _entry(case: Case, side: int, engine: str) -> Placing:
     outcome, check = case.outcomes[side], case.checks[side]
     if outcome.state != "ok":
-        return Entry(engine=engine, status=outcome.state, detail=outcome.detail)
+        return Placing(engine=engine, status=outcome.state, detail=outcome.detail)
     if case.metric != TIME:
         status: Status = "differs" if check.difference else "checked"
-        return Entry(engine=engine, status=status, difference=check.difference)
+        return Placing(engine=engine, status=status, difference=check.difference)
     values = {series.metric: series.values[side] for series in case.series if series.values[side]}
     times, one_thread = values[TIME], values.get(CPU)
 
     def rate(work: float) -> Figure | None:
         return figure([work / seconds for seconds in times]) if work else None
 
-    entry = Entry(
+    entry = Placing(
         engine=engine,
         status="differs" if check.difference else "ranked",
         rounds=len(times),

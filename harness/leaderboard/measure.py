@@ -7,8 +7,8 @@ from contextlib import suppress
 from harness.environments.environment import Environment
 from harness.leaderboard.entrants import Entrant
 from harness.leaderboard.reference import ask_reference
-from harness.leaderboard.tasks import MemoryTask, TimingTask
-from harness.leaderboard.trial import Trial
+from harness.leaderboard.tasks import EngineMemoryTask, EngineTimingTask
+from harness.leaderboard.trial import Contest
 from harness.rounds.agenda import Task
 from harness.rounds.budget import Budget, OutOfTime
 from harness.rounds.cores import core_count
@@ -27,23 +27,25 @@ def measure_engines(
     budget: Budget,
 ) -> tuple[list[Case], list[str]]:
     """The cases, and notes on them."""
-    trials = [Trial(workload, [e.outcome for e in entrants], thresholds) for workload in workloads]
+    trials = [Contest(workload, [e.outcome for e in entrants], thresholds) for workload in workloads]
     groups = grouped(
         trials, lambda t: (t.workload.is_small or t.workload.model, repr(t.workload.definition.setup))
     )
     engines = [entrant.environment for entrant in entrants]
 
-    def consult(group: list[Trial]) -> None:
+    def consult(group: list[Contest]) -> None:
         answers = ask_reference(reference, [trial.workload for trial in group], budget)
         for trial, answer in zip(group, answers, strict=True):
             trial.answer = answer
 
     tasks: list[Task] = []
     for group in by_model(trials):
-        tasks.append(TimingTask(group, engines, budget, all_cores=False))
-        tasks.append(TimingTask([t for t in group if t.case.threaded], engines, budget, all_cores=True))
+        tasks.append(EngineTimingTask(group, engines, budget, all_cores=False))
+        tasks.append(EngineTimingTask([t for t in group if t.case.threaded], engines, budget, all_cores=True))
     counts = [
-        MemoryTask(group, engines, budget, side) for group in by_model(trials) for side in range(len(engines))
+        EngineMemoryTask(group, engines, budget, side)
+        for group in by_model(trials)
+        for side in range(len(engines))
     ]
     with suppress(OutOfTime):
         with ThreadPoolExecutor(core_count()) as pool:
@@ -56,7 +58,7 @@ def measure_engines(
     return [trial.finish() for trial in trials], _notes(trials, counts)
 
 
-def _notes(trials: list[Trial], counts: list[MemoryTask]) -> list[str]:
+def _notes(trials: list[Contest], counts: list[EngineMemoryTask]) -> list[str]:
     notes = [
         f"{trial.case.name}: no output was checked, because the reference engine gave none. {problem}"
         for trial in trials

@@ -5,6 +5,9 @@ from typing import Literal
 from msgspec import Struct
 
 from harness.runs.model import Difference, Run
+from harness.stats.paired import TIMING
+
+_WIDEST_FIRM_MARGIN = 0.5
 
 # In the order of a table's rows. Up to `extra-threads`, they have figures if the case is timed.
 Status = Literal[
@@ -18,7 +21,7 @@ class Figure(Struct, frozen=True):
     margin: float  # the interval's upper end, as a share above the value
 
 
-class Entry(Struct, kw_only=True):
+class Placing(Struct, kw_only=True):
     """One engine on one case."""
 
     engine: str
@@ -35,15 +38,24 @@ class Entry(Struct, kw_only=True):
     difference: Difference | None = None  # with the reference engine as base
 
 
-class Table(Struct, kw_only=True):
+class Ranking(Struct, kw_only=True):
     name: str
     cache: str
     threads: int
-    entries: list[Entry]  # best first
+    entries: list[Placing]  # best first
+
+    @property
+    def provisional(self) -> bool:
+        """Whether a rank rests on too few rounds, or on an interval that says next to nothing."""
+        return any(
+            entry.rounds < TIMING.min_rounds or entry.time.margin > _WIDEST_FIRM_MARGIN
+            for entry in self.entries
+            if entry.rank and entry.time
+        )
 
 
 class Leaderboard(Struct, kw_only=True):
     run: Run
     headline: str
-    tables: list[Table]
+    tables: list[Ranking]
     exit_status: int

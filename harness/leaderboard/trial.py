@@ -22,7 +22,7 @@ MAX_ROUNDS = 12
 _UNREACHED = Outcome("unreached", "The budget ended first. Raise --budget, or choose fewer cases.")
 
 
-class Trial:
+class Contest:
     def __init__(self, workload: Workload, outcomes: Sequence[Outcome], thresholds: Thresholds) -> None:
         self.workload = workload
         self.answer = Answer()

@@ -33,7 +33,7 @@ class Announcer:
         for found in (case.difference, *case.difference.others) if case.difference else ():
             kind = "failed" if found.crash else self._kind("output-changed", case)
             if self._is_news(kind, found.field):
-                self._tell(kind, case, f"{found.field or 'output'}, {evidence.gist(found)}")
+                self._tell(kind, case, f"{evidence.visible(found.field) or 'output'}, {evidence.gist(found)}")
         for row in findings:
             kind = self._kind(row.verdict, case) if row.flagged else row.verdict
             if self._is_news(kind, (case.name, row.metric in MEMORY_UNITS)):

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from functools import lru_cache
 from typing import NamedTuple
 
-from harness.comparison.table_model import Change, Column, Table
+from harness.comparison.table_model import CellChange, Column, Table
 from harness.render.gobench import context_lines
 
 _SUPERSCRIPT = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -128,7 +128,7 @@ def _change_parts(column: Column, footnotes: _Footnotes) -> list[list[str]]:
     ]
 
 
-def _delta(change: Change) -> str:
+def _delta(change: CellChange) -> str:
     if not change.significant:
         return "~"
     return "0.00%" if change.ratio == 1 else _percent(change.ratio)

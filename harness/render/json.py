@@ -2,18 +2,22 @@
 
 import msgspec
 
+from harness.comparison.headline import deciding_rows
 from harness.comparison.model import Comparison
+from harness.render.advice import next_steps
 
 SCHEMA = 1
 
 
 def render_json(comparison: Comparison) -> str:
     run = comparison.run
+    steps = next_steps(comparison, deciding_rows(comparison.rows, comparison.exit_status))
     document = {
         "schema": SCHEMA,
         "verdict": comparison.verdict,
         "headline": comparison.headline,
         "summary": comparison.summary,
+        "next_steps": [{"text": step.title, "commands": step.commands} for step in steps],
         "exit_status": comparison.exit_status,
         "paired": run.paired,
         "seconds": run.seconds,

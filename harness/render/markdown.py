@@ -1,135 +1,97 @@
-"""A comparison as GitHub's Markdown, for a job summary or a comment."""
+"""Lays a report out in GitHub's Markdown, for a job summary or a comment."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from harness.comparison.details import repeat_command
-from harness.comparison.model import Comparison, Row
 from harness.errors import HarnessError
-from harness.phrases import tail
-from harness.render import evidence, numbers, wording
+from harness.phrases import first_of, tail
+from harness.render.document import NAMES_SHOWN, Block, Fold, Grid, GridRow, Passage, Report
+from harness.render.evidence import labelled
 from harness.render.markdown_text import cell, code, fenced, prose
+from harness.render.wording import MARKS
 
-_TABLE_HEAD = (
-    "| case | metric | base | head | change | 95% interval | verdict |\n|---|---|--:|--:|--:|---|---|\n"
-)
-_SIGNS = {"Passed": "✅", "Failed": "❌", "Undecided": "⚠️"}
-_TABLES = _CHANGES, _INCONCLUSIVE, _QUIET = "Changes", "Inconclusive", "Unchanged or unsupported"
-_REPRODUCED_CASES = 5
+_SIGNS = ("✅", "❌", "⚠️")  # by exit status
+_LOG_CHARACTERS = 1500
 
 
-@dataclass(frozen=True)
-class _Piece:
-    """A part that is either shown whole or left out."""
-
-    section: str
-    text: str
+class _Section(NamedTuple):
+    opening: str
+    pieces: list[str]  # each is either shown whole or left out
+    closing: str = ""
 
 
-def render_markdown(comparison: Comparison, limit: int | None = None) -> str:
-    """`limit` is in UTF-8 bytes, so it bounds characters too. What blocks a merge is the last to go."""
-    pieces = _pieces_by_importance(comparison)
-    whole = _document(comparison, pieces, len(pieces))
+def render_markdown(report: Report, limit: int | None = None) -> str:
+    """`limit` is in UTF-8 bytes, so it bounds characters too."""
+    top = [f"### {_SIGNS[report.tone]} {prose(report.decision)}", prose(" ".join(report.summary))]
+    top.append(" · ".join(map(prose, report.context)))
+    sections = list(map(_section, report.blocks()))
+    total = sum(len(section.pieces) for section in sections)
+
+    def document(kept: int) -> str:
+        parts, room = list(top), kept
+        for opening, pieces, closing in sections:
+            if shown := pieces[:room]:
+                parts.append(opening + "\n".join(shown) + closing)
+                room -= len(shown)
+        if kept < total:
+            parts.append(f"Cut to fit: the HTML report has {total - kept:,} more rows and findings.")
+        return "\n\n".join(filter(None, parts)) + "\n"
+
+    whole = document(total)
     if limit is None or len(whole.encode()) <= limit:
         return whole
-    fitting = bisect_right(
-        range(len(pieces)), limit, key=lambda kept: len(_document(comparison, pieces, kept).encode())
-    )
+    fitting = bisect_right(range(total), limit, key=lambda kept: len(document(kept).encode()))
     if not fitting:
         raise HarnessError(f"The headline alone is longer than {limit} bytes. Allow a longer report.")
-    return _document(comparison, pieces, fitting - 1)
+    return document(fitting - 1)
 
 
-def _pieces_by_importance(comparison: Comparison) -> list[_Piece]:
-    rows = sorted(comparison.rows, key=lambda row: (not wording.blocks(row), not wording.is_flagged(row)))
-    flagged = [row for row in rows if wording.is_flagged(row)]
-    others = rows[len(flagged) :]
-    # A cause of changed output gets one line, and its evidence counts the other cases.
-    examples = {id(fault.rows[0]) for fault in wording.faults(flagged)}
-    listed = [row for row in flagged if not row.difference or id(row) in examples]
-    return [
-        *(_Piece(_CHANGES, _table_line(row)) for row in listed),
-        *(_Piece("notes", f"> Note: {prose(note)}") for note in comparison.notes),
-        *(_Piece("evidence", text) for text in _evidence(flagged)),
-        *(_Piece("commands", text) for text in _commands(comparison, flagged)),
-        *(_Piece(name, _table_line(row)) for name in _TABLES for row in others if _table_of(row) == name),
+def _section(block: Block, titled: bool = True) -> _Section:
+    if isinstance(block, Fold):
+        opening, pieces, _ = _section(block.content, titled=False)
+        return _Section(f"<details><summary>{block.title}</summary>\n\n{opening}", pieces, "\n\n</details>")
+    if isinstance(block, Passage):
+        return _Section("", [_passage(block)])
+    titles = _columns(block, list(block.heading.cells), list(block.heading.asides))
+    figures = titles[
+        block.name_column + 1 + bool(block.heading.asides) : -1 if block.heading.verdict else None
     ]
+    rules = ["--:" if title in figures else "---" for title in titles]
+    opening = f"#### {prose(block.title)}\n\n" * titled + f"{_line(titles)}\n{_line(rules)}\n"
+    return _Section(opening, [_row(block, row) for row in block.rows])
 
 
-def _table_of(row: Row) -> str:
-    return (
-        _INCONCLUSIVE if wording.is_undecided(row) else _QUIET if row.verdict in wording.QUIET else _CHANGES
-    )
-
-
-def _document(comparison: Comparison, pieces: list[_Piece], kept: int) -> str:
-    def section(name: str) -> list[str]:
-        return [piece.text for piece in pieces[:kept] if piece.section == name]
-
-    outcome = wording.outcome(comparison)
-    parts = [f"### {_SIGNS[outcome]} {outcome}: {prose(comparison.headline)}", _context(comparison)]
-    parts[1:1] = [prose(" ".join(comparison.summary))] if comparison.summary else []
-    if changes := section(_CHANGES):
-        parts.append(_TABLE_HEAD + "\n".join(changes))
-    parts += section("notes") + section("evidence")
-    if commands := section("commands"):
-        parts.append(_folded("Reproduce", "\n\n".join(commands)))
-    for name in (_INCONCLUSIVE, _QUIET):
-        if lines := section(name):
-            parts.append(_folded(f"{name} ({len(lines)})", _TABLE_HEAD + "\n".join(lines)))
-    if kept < len(pieces):
-        shown = sum(len(section(name)) for name in _TABLES)
-        parts.append(f"Cut to fit: {shown} of {len(comparison.rows)} rows. The HTML report has more.")
-    return "\n\n".join(parts) + "\n"
-
-
-def _context(comparison: Comparison) -> str:
-    facts = [" → ".join(code(wording.side_name(side)) for side in wording.compared_sides(comparison))]
-    if (geomean := comparison.geomeans.get("time")) is not None:
-        facts.append(f"geometric mean of time {numbers.change(geomean)}")
-    if comparison.noise is not None:
-        facts.append(f"noise {comparison.noise:.1%} a round")
-    return " · ".join(facts)
-
-
-def _table_line(row: Row) -> str:
-    emphasis = "**" if wording.blocks(row) else ""
-    verdict = f"{emphasis}{wording.MARKS[row.verdict]} {row.verdict}{emphasis}"
-    caveat = wording.caveat(row)
-    cells = [
-        code(row.name),
-        prose(row.metric),
-        numbers.quantity(row.base, row.unit),
-        numbers.quantity(row.head, row.unit),
-        wording.row_change(row),
-        numbers.interval(row.interval),
-        f"{verdict} ({caveat})" if caveat else verdict,
+def _passage(passage: Passage) -> str:
+    title = f"**{prose(passage.title)}**" if passage.verdict else prose(passage.title)
+    verbatim = [
+        "\n".join(labelled(passage.facts)),
+        tail(passage.log, _LOG_CHARACTERS),
+        "\n".join(passage.commands),
     ]
+    parts = [f"{title} {first_of(list(map(code, passage.names)), NAMES_SHOWN)}".strip(), prose(passage.lead)]
+    return "\n\n".join(filter(None, [*parts, *map(fenced, filter(None, verbatim))]))
+
+
+def _row(grid: Grid, row: GridRow) -> str:
+    cells, asides = list(row.cells), list(row.asides)
+    cells[grid.name_column] = code(cells[grid.name_column])
+    if asides:
+        asides[grid.name_column] = prose(asides[grid.name_column])
+    if row.verdict:
+        emphasis = "**" * row.blocks
+        cells[-1] = f"{emphasis}{MARKS[row.verdict]} {row.verdict}{emphasis}" + (
+            row.remark and f" ({row.remark})"
+        )
+    return _line(_columns(grid, cells, asides))
+
+
+def _columns(grid: Grid, cells: list[str], asides: list[str]) -> list[str]:
+    """An aside that has a heading gets a column."""
+    for at in reversed(range(len(asides))):
+        if grid.heading.asides[at]:
+            cells.insert(at + 1, asides[at])
+    return cells
+
+
+def _line(cells: list[str]) -> str:
     return f"| {' | '.join(map(cell, cells))} |"
-
-
-def _evidence(rows: list[Row]) -> list[str]:
-    texts = []
-    for (row, *alike), found in wording.faults(rows):
-        subject = code(row.name) + (f" and {len(alike)} more" if alike else "")
-        if found:
-            lines = fenced("\n".join(evidence.lines(found)))
-            texts.append(f"The output of {subject} changed: {evidence.gist(found)}, such as:\n\n{lines}")
-        elif row.detail:
-            texts.append(f"{subject}: {row.verdict}\n\n{fenced(tail(row.detail, 1500))}")
-    return texts
-
-
-def _commands(comparison: Comparison, rows: list[Row]) -> list[str]:
-    details = [comparison.details.get(name) for name in dict.fromkeys(row.name for row in rows)]
-    scripts = [
-        "\n".join(command for name, command in detail.commands.items() if name != "reproduce")
-        for detail in filter(None, details)
-    ]
-    repeat = repeat_command(comparison)
-    texts = [f"To repeat {repeat[0]}:\n\n{fenced(repeat[1])}"] if repeat else []
-    return texts + [fenced(script) for script in list(filter(None, scripts))[:_REPRODUCED_CASES]]
-
-
-def _folded(summary: str, body: str) -> str:
-    return f"<details><summary>{summary}</summary>\n\n{body}\n\n</details>"

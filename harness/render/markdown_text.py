@@ -5,14 +5,15 @@ Backslashes do not stop mentions, issue links, emoji or mathematics. Only code s
 
 import re
 
-from harness.phrases import clip
-from harness.render.wording import printable
+from harness.render.wording import printable, shortened
 
-_ORDINARY_WORD = re.compile(r"(?!.*(?:www\.|gh-\d))(?:[^\W_]|[-+×÷±%.,;/'()→])+:?", re.IGNORECASE)
+_WORD = r"(?!.*(?:www\.|gh-\d))(?:[^\W_]|[-+×÷±%.,;/'()→…])+:?"
+_END_OF_INTERVAL = r"\[?[-+×÷∞][\d.]*[%kMG]?\]?[,.]?"
+_ORDINARY_WORD = re.compile(f"{_WORD}|{_END_OF_INTERVAL}", re.IGNORECASE)
 
 
 def code(text: str) -> str:
-    line = clip(printable(text), 300).replace("\n", "\\n").replace("\t", "\\t")
+    line = shortened(printable(text), 300).replace("\n", "\\n").replace("\t", "\\t")
     if not line.strip():
         return ""
     ticks = _more_ticks_than(line, 1)
@@ -27,7 +28,7 @@ def cell(markdown: str) -> str:
 
 def prose(sentence: str) -> str:
     """A sentence that may quote users' text: any word that could be markup becomes code."""
-    words = clip(sentence, 1000).split()
+    words = shortened(sentence, 2000).split()
     return " ".join(word if _ORDINARY_WORD.fullmatch(word) else code(word) for word in words)
 
 

@@ -30,9 +30,5 @@ def log_lines(log: str, length: int) -> list[str]:
     return [f"  {line}".rstrip() for line in printable(click.unstyle(tail(log, length))).splitlines()]
 
 
-def note_lines(notes: Sequence[str]) -> list[str]:
-    return [line for note in notes for line in wrapped(f"Note: {note}")]
-
-
 def paragraphs(blocks: Sequence[Sequence[str]]) -> str:
     return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"

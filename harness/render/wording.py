@@ -1,14 +1,15 @@
-"""The words and marks that the page and the Markdown share."""
+"""The words and marks that every format shares."""
 
+import math
 import re
-from typing import NamedTuple
 
-from harness.comparison.model import Comparison, Row, Verdict
+from harness.comparison.model import Row
+from harness.phrases import cause
 from harness.render import numbers
-from harness.runs.model import Difference, Side
+from harness.runs.model import Side
 
 # A verdict is told by its mark and its word, so colour is never needed.
-MARKS: dict[Verdict, str] = {
+MARKS: dict[str, str] = {
     "failed": "✕",
     "output-changed": "≠",
     "regressed": "▲",
@@ -20,8 +21,6 @@ MARKS: dict[Verdict, str] = {
     "unchanged": "=",
     "unsupported": "∅",
 }
-QUIET: tuple[Verdict, ...] = ("unchanged", "unsupported")
-_SHORT = 20
 
 # Controls other than tab and newline, lone surrogates, and characters that reorder the text around them.
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -31,8 +30,10 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
-def outcome(comparison: Comparison) -> str:
-    return {0: "Passed", 1: "Failed"}.get(comparison.exit_status, "Undecided")
+def shortened(text: str, length: int) -> str:
+    """Cut in the middle: names that are alike differ at their ends."""
+    kept = (length - 1) // 2
+    return text if len(text) <= length else f"{text[:kept]}…{text[-kept:]}"
 
 
 def blocks(row: Row) -> bool:
@@ -48,56 +49,28 @@ def is_undecided(row: Row) -> bool:
     return row.verdict == "inconclusive" and not row.suspect
 
 
-class Fault(NamedTuple):
-    """One cause, and the rows that it shows in. The first row is that of the example."""
-
-    rows: list[Row]
-    difference: Difference | None
-
-
-def faults(rows: list[Row]) -> list[Fault]:
-    """One failed build fails every case with one log, and one wrong step changes the same field in many."""
-    groups: dict[object, list[tuple[Row, Difference | None]]] = {}
-    for row in rows:
-        if first := row.difference:
-            for cause, found in _by_cause(first).items():
-                groups.setdefault((row.accepted, cause), []).append((row, found))
-        elif row.verdict in ("failed", "broken"):
-            groups.setdefault((row.verdict, row.accepted, row.detail), []).append((row, None))
-    ordered = (sorted(group, key=lambda pair: _obscurity(pair[1])) for group in groups.values())
-    return [Fault([row for row, _ in group], group[0][1]) for group in ordered]
-
-
-def _by_cause(first: Difference) -> dict[object, Difference]:
-    """A field is the same in an overflow window, and the keys of a saved file are one."""
-    causes: dict[object, Difference] = {}
-    for found in (first, *first.others):
-        field = found.field.partition(": ")[0].removeprefix("overflowing.")
-        causes.setdefault((field or found, found.crash), found)
-    return causes
-
-
-def _obscurity(found: Difference | None) -> tuple[bool, ...]:
-    """The best example is from the user's own text, short, and needs no settings."""
-    return (found.line is None, len(found.input) > _SHORT, bool(found.call)) if found else ()
-
-
-def compared_sides(comparison: Comparison) -> list[Side]:
-    """Of several result files, the last is compared with the first."""
-    sides = comparison.run.sides
-    return sides[:1] + sides[1:][-1:]
-
-
 def side_name(side: Side) -> str:
     """A full commit hash is shortened, and any other label stays as typed."""
     name = side.commit[:10] if side.label == side.commit else side.label
     return f"{name} ({', '.join(side.changes)})" if side.changes else name
 
 
+def row_ratio(row: Row) -> float | None:
+    """To sort and to plot by: growth from zero is beyond any ratio."""
+    return math.inf if row.ratio is None and row.base == 0 and row.head else row.ratio
+
+
 def row_change(row: Row) -> str:
-    if row.ratio is None and row.base == 0 and row.head:
-        return "from 0"
-    return numbers.change(row.ratio)
+    return "from 0" if row_ratio(row) == math.inf else numbers.change(row.ratio)
+
+
+def row_figures(row: Row) -> str:
+    return f"{row.metric} {row_change(row)} {numbers.interval(row.interval, row.ratio)}".strip()
+
+
+def describe_row(row: Row) -> str:
+    said = f"{row.verdict} {cause(row.detail)}" if row.base is None else row_figures(row)
+    return printable(f"{row.name}: {said}".strip())
 
 
 def caveat(row: Row) -> str:
@@ -106,8 +79,8 @@ def caveat(row: Row) -> str:
         return "not measured"
     if row.negligible:
         return "too small to count"
-    hidden = "" if row.could_hide is None else f"could hide {numbers.change(1 + row.could_hide)}"
-    if hidden and (row.could_hide or 0) < 0:
-        hidden = f"no worse, but {hidden}"
-    parts = ["accepted" if row.accepted else "", "suspect" if row.suspect else "", hidden]
-    return ", ".join(filter(None, parts))
+    hidden = ""
+    if row.could_hide is not None:
+        size = numbers.change(1 + row.could_hide, row.ratio).lstrip("+-")
+        hidden = f"not settled, may be {size} better" if row.could_hide < 0 else f"may be {size} worse"
+    return ", ".join(filter(None, ["accepted" * row.accepted, "suspect" * row.suspect, hidden]))

@@ -1,4 +1,4 @@
-// The page is complete without this script. It adds the table switch, the filter and the copy buttons.
+// The page is complete without this script. It adds the table switch, the filter and the open case's address.
 {
   const all = (selector) => [...document.querySelectorAll(selector)];
   const switches = all(".switch button");
@@ -14,21 +14,27 @@
   };
 
   const applyFilter = () => {
-    const words = filter.value.toLowerCase().split(/\s+/);
-    const keep = (element, parts) => {
-      const text = parts.map((part) => part.textContent).join(" ").toLowerCase();
-      const quiet = onlyChanges.checked && element.matches(".unchanged, .unsupported");
-      element.hidden = quiet || !words.every((word) => text.includes(word));
-      return !element.hidden;
+    const words = filter.value.toLowerCase().split(/[\s*]+/);
+    const wanted = (row, name = "") => {
+      const text = [name, ...[...row.cells].map((cell) => cell.textContent)].join(" ").toLowerCase();
+      const quiet = onlyChanges.checked && row.matches(".unchanged, .unsupported");
+      return !quiet && words.every((word) => text.includes(word));
     };
-    let matches = 0;
-    for (const button of switches) {
-      const kept = [...tableOf(button).querySelectorAll("tbody tr")].filter((row) => keep(row, [...row.cells]));
+    const linked = new Set();
+    const filled = switches.filter((button) => {
+      const kept = [...tableOf(button).querySelectorAll("tbody tr")].filter((row) => !(row.hidden = !wanted(row)));
+      for (const row of kept) linked.add(row.querySelector("a")?.hash);
       button.querySelector("small").textContent = kept.length;
-      matches += kept.length;
+      return kept.length;
+    });
+    if (filled.length && filled.every((button) => tableOf(button).hidden)) showTable(filled[0]);
+    for (const details of all("#cases details")) {
+      const name = details.querySelector(".name").textContent;
+      const rows = [...details.querySelectorAll("tbody tr")];
+      details.hidden = !linked.has(`#${details.id}`) && !rows.some((row) => wanted(row, name));
     }
-    for (const details of all("#cases details")) keep(details, [details.firstElementChild]);
-    document.getElementById("filter-status").textContent = matches ? "" : "No row matches.";
+    const found = filled.length || document.querySelector("#cases details:not([hidden])");
+    document.getElementById("filter-status").textContent = found ? "" : "No case matches.";
   };
 
   const reveal = (hash) => {
@@ -40,20 +46,10 @@
     target.firstElementChild.focus({ preventScroll: true });
   };
 
-  const addCopyButton = (command) => {
-    const button = Object.assign(document.createElement("button"), { type: "button", textContent: "Copy" });
-    const text = command.firstElementChild;
-    button.addEventListener("click", async () => {
-      try {
-        await navigator.clipboard.writeText(text.textContent);
-        button.textContent = "Copied";
-      } catch {
-        getSelection().selectAllChildren(text);
-        button.textContent = "Selected";
-      }
-    });
-    button.addEventListener("blur", () => (button.textContent = "Copy"));
-    command.append(button);
+  // Back restores the filter's text without an input event, and leaves behind a case that a link revealed.
+  const arrive = () => {
+    if (filter) applyFilter();
+    reveal(location.hash);
   };
 
   if (filter) {
@@ -64,8 +60,15 @@
     const hasBlocker = (button) => tableOf(button).querySelector(".regressed, .failed, .output-changed");
     showTable(switches.find(hasBlocker) ?? switches[0]);
   }
-  all(".command").forEach(addCopyButton);
-  addEventListener("hashchange", () => reveal(location.hash));
+  for (const details of all(".list > details")) {
+    details.firstElementChild.addEventListener("click", () => {
+      // It opens or closes after this.
+      if (!details.open) history.replaceState(null, "", `#${details.id}`);
+      else if (location.hash === `#${details.id}`) history.replaceState(null, "", location.href.split("#")[0]);
+    });
+  }
+  addEventListener("hashchange", arrive);
+  addEventListener("pageshow", () => setTimeout(() => filter && (filter.value || onlyChanges.checked) && arrive()));
   // Following the same link twice changes no hash.
   addEventListener("click", (event) => {
     if (event.target.hash !== location.hash || !location.hash.match(/^#(case|fault)-/)) return;

@@ -31,7 +31,7 @@ def test_a_slowdown_is_flagged_stored_and_reported_again(repo, harness, tmp_path
     assert suite.get_benchmark("gpt2/encode").median() == pytest.approx(row["base"])
 
     text = harness("report", tmp_path / "run").out
-    assert text.startswith("Of 1 case, 1 got slower")
+    assert text.startswith("Failed. Of 1 case, 1 got slower")
     assert "\x1b" not in text
     assert max(len(line) for line in text.splitlines() if "harness " not in line) <= 80
     assert harness("report", tmp_path / "run", "--accept", "gpt2/*").status == 0

@@ -7,9 +7,8 @@ from html.parser import HTMLParser
 import pytest
 from markdown_it import MarkdownIt
 
+from harness.leaderboard.formats import render
 from harness.leaderboard.judge import leaderboard_of
-from harness.leaderboard.report import csv as as_csv
-from harness.leaderboard.report import html, markdown, text
 from harness.runs.model import Case, Check, Difference, Outcome, Run, Series, Side
 
 MARKUP = "=1|<blink>$x$</blink> `a` [b](c)\x1b[2J"
@@ -40,25 +39,25 @@ def tags_and_text(page):
 
 
 def test_page(board):
-    tags, words = tags_and_text(html.render(board))
+    tags, words = tags_and_text(render(board, "html"))
     assert "blink" not in tags and tags.count("svg") == 2
     assert "<blink>$x$</blink>" in words and "25.0MB/s" in words
 
 
 def test_markdown(board):
-    tags, words = tags_and_text(MarkdownIt().enable("table").render(markdown.render(board)))
+    tags, words = tags_and_text(MarkdownIt().enable("table").render(render(board, "markdown")))
     assert not {"blink", "a"} & set(tags)
     assert tags.count("td") == 2 * tags.count("th") == 10
     assert "=1|<blink>$x$</blink> `a` [b](c)\\x1b[2J0" in words
 
 
 def test_csv(board):
-    rows = list(csv.DictReader(io.StringIO(as_csv.render(board))))
+    rows = list(csv.DictReader(io.StringIO(render(board, "csv"))))
     assert [row["status"] for row in rows] == ["ranked", "differs", "failed"]
     assert float(rows[0]["bytes_per_second"]) == pytest.approx(25e6)
     assert not any(cell.startswith("=") for row in rows for cell in row.values())
 
 
 def test_terminal(board):
-    shown = text.render(board)
+    shown = render(board, "text")
     assert "\x1b[2J" not in shown and "1 result failed" in shown

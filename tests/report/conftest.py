@@ -5,12 +5,13 @@ from harness.render.html import render_html
 
 @pytest.fixture
 def show(browser, tmp_path):
-    """Opens a comparison's page. Any console message, dialog or further request fails the test."""
+    """Opens a page, or a comparison's. Any console message, dialog or further request fails the test."""
     problems, contexts = [], []
 
     def open_page(comparison, width=1280, fragment="", **settings):
+        html = comparison if isinstance(comparison, str) else render_html(comparison)
         file = tmp_path / f"{len(contexts)}.html"
-        file.write_text(render_html(comparison), encoding="utf-8")
+        file.write_text(html, encoding="utf-8")
         contexts.append(browser.new_context(viewport={"width": width, "height": 800}, **settings))
         page = contexts[-1].new_page()
         page.set_default_timeout(10_000)

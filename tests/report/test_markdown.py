@@ -5,10 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from msgspec import structs
-from report_samples import AWKWARD, awkward, changed_output, comparison, failure, full_size, row
+from report_samples import AWKWARD, awkward, changed_output, comparison, failure, full_size, markdown_of, row
 
 from harness.errors import HarnessError
-from harness.render.markdown import render_markdown
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
@@ -20,7 +19,7 @@ def texts(markdown, *kinds):
 
 
 def test_users_text_is_only_ever_code():
-    markdown = render_markdown(awkward())
+    markdown = markdown_of(awkward())
     assert set(AWKWARD) <= set(texts(markdown, "code_inline"))
     assert texts(markdown, "html_inline", "link_open", "image", "em_open", "s_open") == []
     assert all(re.match("</?details>", block) for block in texts(markdown, "html_block"))
@@ -30,36 +29,36 @@ def test_users_text_is_only_ever_code():
 
 @given(st.text("`|\\*_<>[]!@$&a \n", min_size=1).filter(lambda name: name == name.strip()))
 def test_any_name_fills_exactly_its_own_cell(name):
-    markdown = render_markdown(comparison([row(name, 1.5, "regressed")]))
-    assert texts(markdown, "code_inline")[-1] == name.replace("\n", "\\n")
+    markdown = markdown_of(comparison([row(name, 1.5, "regressed")]))
+    assert texts(markdown, "code_inline") == [name.replace("\n", "\\n")] * 2
     assert "▲ regressed" in texts(markdown, "text")
 
 
 def test_a_log_cannot_close_its_fence():
     log = "```\n@everyone\n````\n# heading"
-    assert texts(render_markdown(comparison([failure("a", log)])), "fence") == [log + "\n"]
+    assert texts(markdown_of(comparison([failure("a", log)])), "fence") == [log + "\n"]
 
 
 def test_the_differing_output_is_quoted():
-    markdown = render_markdown(comparison([changed_output("bert/decode")]))
+    markdown = markdown_of(comparison([changed_output("bert/decode")]))
     assert "3 of 1,200 inputs" in markdown
     assert texts(markdown, "fence") == ['input  "it\'s"\nbase   [1, 22, 3]\nhead   [1, 47, 3]\n']
 
 
-@pytest.mark.parametrize("limit", [1500, 2500, 9000])
+@pytest.mark.parametrize("limit", [2200, 3000, 9000])
 def test_cutting_keeps_the_regressions_wherever_they_are(limit):
     whole = full_size(regressed=8)
     whole.rows.reverse()
-    markdown = render_markdown(whole, limit)
+    markdown = markdown_of(whole, limit)
     assert limit - 150 < len(markdown.encode()) <= limit
     assert markdown.count("▲ regressed") == 10
     assert markdown.count("<details>") == markdown.count("</details>")
-    assert f"of {len(whole.rows)} rows" in markdown
+    assert "Cut to fit" in markdown
 
 
 def test_an_accepted_change_shows_but_gives_way_to_one_that_blocks():
     rows = [row(f"meant-{index}", 2.0, "regressed", accepted=True) for index in range(50)]
-    markdown = render_markdown(comparison([*rows, row("blocker", 1.03, "regressed")]), 600)
+    markdown = markdown_of(comparison([*rows, row("blocker", 1.03, "regressed")]), 800)
     assert "`blocker`" in markdown
     assert "regressed (accepted)" in markdown
 
@@ -70,20 +69,20 @@ def test_only_findings_and_suspects_are_unfolded():
         row("unsure", 1.0, "inconclusive", could_hide=0.05),
         row("faster", 0.9, "improved"),
     ]
-    shown, folded = render_markdown(comparison(rows, 2)).split("<details>")
-    assert texts(shown, "code_inline")[2:] == ["suspect", "faster"]
-    assert "could hide +5.0%" in folded
+    shown, folded = markdown_of(comparison(rows, 2)).split("<details>")
+    assert texts(shown, "code_inline") == ["suspect", "suspect", "faster"]
+    assert "may be 5.0% worse" in folded
 
 
 def test_a_report_that_fits_is_not_cut():
-    whole = render_markdown(full_size())
-    assert render_markdown(full_size(), len(whole.encode())) == whole
+    whole = markdown_of(full_size())
+    assert markdown_of(full_size(), len(whole.encode())) == whole
     assert "Cut to fit" not in whole
 
 
 def test_a_limit_too_small_for_the_headline_is_an_error():
     with pytest.raises(HarnessError, match="longer than 10 bytes"):
-        render_markdown(full_size(), 10)
+        markdown_of(full_size(), 10)
 
 
 def test_fields_with_one_cause_are_quoted_once():
@@ -91,5 +90,5 @@ def test_fields_with_one_cause_are_quoted_once():
     fields = ("word_ids", "overflowing.word_ids", "saved file: /a", "saved file: /b")
     first, *others = (structs.replace(row.difference, field=field) for field in fields)
     row.difference = structs.replace(first, others=tuple(others))
-    quoted = texts(render_markdown(comparison([row])), "fence")
+    quoted = texts(markdown_of(comparison([row])), "fence")
     assert [text.partition("\n")[0] for text in quoted] == ["field  word_ids", "field  saved file: /a"]

@@ -27,8 +27,7 @@ def names(page, table="#time"):
 def test_the_first_screen_has_the_answer_and_nothing_overflows(show, width, scheme):
     page = show(full_size(), width, color_scheme=scheme)
     expect(page.get_by_text("Failed", exact=True)).to_be_in_viewport()
-    for lane in page.locator(".forest li.regressed").all():
-        expect(lane).to_be_in_viewport()
+    expect(page.locator(".worst")).to_be_in_viewport(ratio=1)
     assert page.locator(".forest li.regressed").count() == 2
     assert page.evaluate("document.documentElement.scrollWidth") <= width
 
@@ -69,7 +68,7 @@ def test_the_filter_narrows_every_table_and_the_cases(show):
     page.get_by_role("button", name="Memory").click()
     assert (names(page), names(page, "#memory")) == ([], ["bert/encode"])
     page.get_by_label("Hide unchanged").check()
-    expect(page.get_by_role("status")).to_have_text("No row matches.")
+    expect(page.get_by_role("status")).to_have_text("No case matches.")
 
 
 def test_a_name_opens_its_case_again_and_again(show):
@@ -87,7 +86,7 @@ def test_a_slow_case_quotes_its_worst_input_and_copies_its_command(show):
         "×4.00 on inputs 21 to 30, such as a line of text 2"
     )
     assert page.locator("#case-1 .chart svg").last.bounding_box()["width"] > 300
-    page.get_by_role("button", name="Copy").click()
+    page.locator("#case-1").get_by_role("button", name="Copy").click()
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
     assert (
         page.evaluate("navigator.clipboard.readText()") == "harness compare main topic --filter gpt2/encode"
@@ -141,7 +140,7 @@ def test_one_failed_build_shows_its_log_once():
 
 def test_thousands_of_imported_rows_are_all_listed():
     page = render_html(comparison([row(f"Bench{index}", 1.5, "regressed") for index in range(3000)]))
-    assert page.count('<th scope="row">') == 3000
+    assert page.count('<th scope="row"><a ') == 3000
     assert "2700 more rows are only in the tables" in page
 
 
@@ -159,6 +158,6 @@ def test_extreme_figures_and_unprintable_names_render(show):
 
 def test_a_huge_table_keeps_its_worst_rows_and_says_so():
     page = render_html(comparison([row("slow", 1.5, "regressed"), *(row(f"c{n}") for n in range(6000))]))
-    assert page.count('<tr class="regressed">') == 1
-    assert page.count('<tr class="unchanged">') == 4999
+    assert page.count('<tr class="regressed"><th scope="row"><a ') == 1
+    assert page.count('<tr class="unchanged"><th scope="row"><a ') == 4999
     assert "the worst 5,000 rows" in page

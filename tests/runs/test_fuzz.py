@@ -11,12 +11,9 @@ from mutations import mutations
 
 from harness.comparison.judge import judge
 from harness.errors import HarnessError
+from harness.interface import output
+from harness.leaderboard import formats
 from harness.leaderboard.judge import leaderboard_of
-from harness.leaderboard.report import text
-from harness.render.csv import render_csv
-from harness.render.json import render_json
-from harness.render.markdown import render_markdown
-from harness.render.text import render_text
 from harness.runs.files import checksum
 from harness.runs.model import Case, Check, Outcome, Run, Series, Side, Stretch
 from harness.runs.store import MANIFEST, load_run
@@ -50,8 +47,6 @@ def test_any_run_is_refused_or_shown(tmp_path_factory, paired, leaderboard, data
     with contextlib.suppress(HarnessError):
         run = load_run(folder)
         if run.leaderboard:
-            assert text.render(leaderboard_of(run))
+            assert formats.render(leaderboard_of(run), "text")
         else:
-            assert all(
-                render(judge(run)) for render in (render_text, render_markdown, render_json, render_csv)
-            )
+            assert all(output.render(judge(run), name) for name in ("text", "markdown", "json", "csv"))

@@ -1,1 +1,1 @@
-"""A leaderboard in each format: one module a format."""
+"""What a leaderboard's report says, and the formats that need more than that."""

@@ -1,6 +1,6 @@
 """The leaderboard as CSV: one line for each case and engine, with unrounded figures."""
 
-from harness.leaderboard.model import Entry, Figure, Leaderboard, Table
+from harness.leaderboard.model import Figure, Leaderboard, Placing, Ranking
 from harness.render.csv import as_csv, text_cell
 from harness.runs.model import MEMORY_METRICS
 
@@ -17,7 +17,7 @@ def render(board: Leaderboard) -> str:
     return as_csv(COLUMNS, (_cells(table, entry) for table in board.tables for entry in table.entries))
 
 
-def _cells(table: Table, entry: Entry) -> list[str | float | None]:
+def _cells(table: Ranking, entry: Placing) -> list[str | float | None]:
     figures: list[Figure | None] = [getattr(entry, name) for name in _FIGURES]
     return [
         *(text_cell(table.name), table.cache, table.threads),

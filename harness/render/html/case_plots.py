@@ -60,4 +60,4 @@ def _frame(row: Row, ratios: list[float]) -> tuple[Sketch, RatioScale, list[Tick
 
 
 def _span(ratios: list[float]) -> str:
-    return f"from {numbers.change(min(ratios))} to {numbers.change(max(ratios))}"
+    return f"within {numbers.interval((min(ratios), max(ratios)))}"

@@ -1,6 +1,5 @@
 """The forest plot: every change with its interval, against its threshold."""
 
-import math
 from dataclasses import dataclass
 
 from markupsafe import Markup
@@ -8,7 +7,7 @@ from markupsafe import Markup
 from harness.comparison.model import Row
 from harness.render.html.scale import RatioScale, Tick, threshold_band
 from harness.render.html.sketch import Sketch
-from harness.render.wording import is_undecided
+from harness.render.wording import is_undecided, row_ratio
 from harness.runs.model import TIME
 
 _MOST_ROWS = 300
@@ -32,7 +31,7 @@ class Forest:
 
 def forest(rows: list[Row]) -> Forest | None:
     """What moved or is undecided, on any metric, and then the timings that did not move."""
-    measured = [row for row in rows if row.verdict in _COLOURS and _ratio(row) is not None]
+    measured = [row for row in rows if row.verdict in _COLOURS and row_ratio(row) is not None]
     moved = sorted((row for row in measured if row.verdict != "unchanged"), key=is_undecided)
     level = [row for row in measured if row.verdict == "unchanged"]
     candidates = moved + ([row for row in level if row.metric == TIME] or level)
@@ -40,7 +39,7 @@ def forest(rows: list[Row]) -> Forest | None:
         return None
     plotted = candidates[:_MOST_ROWS]
     scale = RatioScale(ratio for row in plotted for ratio in _extent(row))
-    ticks = scale.ticks(gap=0.13)
+    ticks = scale.ticks(gap=0.17)
     fold = min(max(len(moved), _OPEN_ROWS[0]), _OPEN_ROWS[1])
     parts = [plotted] if len(plotted) <= fold + 2 else [plotted[:fold], plotted[fold:]]
     return Forest(
@@ -49,11 +48,6 @@ def forest(rows: list[Row]) -> Forest | None:
         lower_is_better=all(row.better == "lower" for row in plotted),
         left_out=len(candidates) - len(plotted),
     )
-
-
-def _ratio(row: Row) -> float | None:
-    """Growth from zero is drawn at the far edge."""
-    return math.inf if row.base == 0 and row.head else row.ratio
 
 
 def _extent(row: Row) -> tuple[float, ...]:
@@ -75,5 +69,5 @@ def _draw(rows: list[Row], scale: RatioScale, ticks: list[Tick]) -> Markup:
         chosen = [(row, y) for row, y in lanes if row.verdict == verdict]
         intervals = [(row.interval, y) for row, y in chosen if row.interval]
         sketch.lines((((place(low), y), (place(high), y)) for (low, high), y in intervals), colour, 2.5)
-        sketch.dots(((place(_ratio(row) or 0), y) for row, y in chosen), colour, 9)
+        sketch.dots(((place(row_ratio(row) or 0), y) for row, y in chosen), colour, 9)
     return sketch.svg("The change of each row with its 95% interval. The figures are beside it as text.")

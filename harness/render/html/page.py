@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from harness import phrases
 from harness.bundle import REPORTS
-from harness.render import numbers, wording
+from harness.render import document, evidence, numbers, wording
 
 
 def render_page(template: str, **context: object) -> str:
@@ -26,8 +26,9 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.globals.update(
-        numbers=numbers, phrases=phrases, wording=wording, asset=_asset, script_hash=_script_hash
+        document=document, evidence=evidence, numbers=numbers, phrases=phrases, wording=wording
     )
+    environment.globals.update(asset=_asset, script_hash=_script_hash)
     return environment
 
 

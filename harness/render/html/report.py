@@ -1,16 +1,15 @@
 """Arranges a comparison for `reports/comparison.html`."""
 
-import re
-from collections import Counter
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 
+from harness.comparison.headline import deciding_rows
 from harness.comparison.model import CaseDetail, Comparison, Row, StretchChange
-from harness.phrases import clip
-from harness.render import evidence, wording
+from harness.render import wording
 from harness.render.html.case_plots import Plot, rounds_plot, stretches_plot
 from harness.render.html.forest import forest
 from harness.render.html.page import render_page
+from harness.render.passages import cause_passage, causes
+from harness.render.report import comparison_report
 from harness.runs.model import MEMORY_UNITS, OUTPUT, P99, TIME, TIMING_METRICS, Case
 
 # Cases come worst first. Past this many, plots would cost more time and bytes than they are worth.
@@ -34,22 +33,28 @@ def render_html(comparison: Comparison, **more: object) -> str:
     """`more` is for the template's optional sections."""
     rows = comparison.rows
     cases = _cases(comparison)
-    faults = wording.faults(rows)
-    counts = Counter(row.verdict for row in rows)
+    found = causes(rows)
+    # A row with several causes leads to its first.
+    numbered = reversed(list(enumerate(found, 1)))
+    fault_anchors = {(row.name, row.metric): f"fault-{n}" for n, cause in numbered for row in cause.rows}
+    addresses = (
+        fault_anchors.get((row.name, row.metric)) or cases[row.name].anchor
+        for row in deciding_rows(rows, comparison.exit_status)
+        if row.name in cases
+    )
     return render_page(
         "comparison.html",
         **more,
         comparison=comparison,
         run=comparison.run,
-        counts={verdict: counts[verdict] for verdict in wording.MARKS if counts[verdict]},
-        faults=faults,
-        fault_numbers={(row.name, row.metric): n for n, fault in enumerate(faults, 1) for row in fault.rows},
+        report=comparison_report(comparison),
+        worst_address=next(addresses, ""),
+        faults=[(cause.rows[0], cause_passage(cause, comparison)) for cause in found],
+        fault_anchors=fault_anchors,
         forest=forest(rows),
         tables=_tables(rows),
         most_rows=_MOST_ROWS,
         cases=cases,
-        evidence=evidence,
-        differences=_differences,
     )
 
 
@@ -66,17 +71,14 @@ def _tables(rows: list[Row]) -> dict[str, list[Row]]:
 
 
 def _cases(comparison: Comparison) -> dict[str, CaseView]:
-    """The cases that have more to show than their lines in the tables."""
     rows_by_case: dict[str, list[Row]] = {}
     for row in comparison.rows:
         rows_by_case.setdefault(row.name, []).append(row)
     definitions = {case.name: case for case in comparison.run.cases}
-    views: dict[str, CaseView] = {}
-    for name, rows in rows_by_case.items():
-        detail = comparison.details.get(name, CaseDetail())
-        if detail.commands or detail.stretches or any(row.round_ratios or row.detail for row in rows):
-            views[name] = _case(len(views) + 1, rows, definitions.get(name), detail)
-    return views
+    return {
+        name: _case(number, rows, definitions.get(name), comparison.details.get(name, CaseDetail()))
+        for number, (name, rows) in enumerate(list(rows_by_case.items())[:_MOST_ROWS], 1)
+    }
 
 
 def _case(number: int, rows: list[Row], definition: Case | None, detail: CaseDetail) -> CaseView:
@@ -96,14 +98,3 @@ def _case(number: int, rows: list[Row], definition: Case | None, detail: CaseDet
         stretches=stretches_plot(timings[0], detail, len(quoted)) if has_stretches else None,
         quoted=quoted,
     )
-
-
-def _differences(text: str, other: str) -> list[tuple[str, bool]]:
-    """`text` in parts, each with whether `other` differs there. A word or an id is never split."""
-    own, others = (re.findall(r"\w+|\W", clip(side, 1000)) for side in (text, other))
-    steps = SequenceMatcher(None, own, others, autojunk=False).get_opcodes()
-    parts = [("".join(own[start:stop]), action != "equal") for action, start, stop, _, _ in steps]
-    if len(parts) > 3 and parts[-1] == ("…", False):
-        # After an earlier difference, the sides were only cut at different places.
-        parts[-2] = (parts[-2][0], False)
-    return parts
