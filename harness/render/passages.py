@@ -95,7 +95,7 @@ def _is_absence(row: Row) -> bool:
 
 
 def _absence_key(row: Row) -> object:
-    return row.verdict, row.accepted, row.detail
+    return row.verdict, row.accepted, row.unreached, row.detail
 
 
 def _absence(rows: list[Row]) -> Passage:
