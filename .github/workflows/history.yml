@@ -61,6 +61,7 @@ jobs:
       - name: Build the page
         run: '"$RUNNER_TEMP/harness/tool/bin/harness" history --results "$RUNNER_TEMP/results" --html "$RUNNER_TEMP/history.html"'
       - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
+        if: ${{ !cancelled() }}
         with:
           name: history
           path: ${{ runner.temp }}/history.html

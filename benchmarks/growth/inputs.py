@@ -7,7 +7,7 @@ import subprocess
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from harness.history.records import Change, Entry, Point, Record, save_record
+from harness.history.records import PairedRatio, Point, Record, RecordEntry, save_record
 from harness.runs.files import write_whole
 from harness.runs.model import MEMORY_METRICS, MEMORY_UNITS, TIME, Case, Outcome, Run, Series, Side, Stretch
 from harness.runs.store import encode_run
@@ -116,14 +116,14 @@ def records(count: int, cases: int) -> Iterator[Record]:
     def point(number: int) -> Point:
         return Point(hashlib.sha1(b"%d" % number).hexdigest(), depth=number, subject=f"Commit {number}")
 
-    def change(stepped: bool) -> Change:
+    def change(stepped: bool) -> PairedRatio:
         ratio = round((1.06 if stepped else 1) * rng.gauss(1, 0.005), 4)
         low, high = round(ratio * 0.985, 4), round(ratio * 1.015, 4)
-        return Change("regressed" if stepped else "unchanged", ratio, low, high)
+        return PairedRatio("regressed" if stepped else "unchanged", ratio, low, high)
 
     for number in range(1, count + 1):
         entries = [
-            Entry(
+            RecordEntry(
                 name=f"suite/case-{case:02}",
                 workload=str(case),
                 metric=metric,

@@ -8,14 +8,14 @@ from msgspec import structs
 from harness.bisect.conclusion import conclude, no_difference
 from harness.bisect.model import Bisection, Candidate, OtherSymptom
 from harness.bisect.probing import Prober
-from harness.bisect.report import describe_row
 from harness.bisect.search import Search
 from harness.bisect.symptom import Symptom, symptoms
+from harness.comparison.follow_up import FollowUp
 from harness.comparison.model import Row
 from harness.errors import HarnessError, suggestion
 from harness.pipeline import lineage, routes
-from harness.pipeline.follow_up import FollowUp
 from harness.pipeline.request import Request
+from harness.render.wording import describe_row
 from harness.rounds.budget import OutOfTime
 from harness.runs.model import ALL_METRICS, ASPECTS, OUTPUT
 from harness.sides.git import find_commit, subject

@@ -1,19 +1,10 @@
 """A bisect as text."""
 
 from harness.bisect.model import Bisection, BisectProbe
-from harness.comparison.model import Row
-from harness.phrases import cause
-from harness.render import numbers, wording
+from harness.render import evidence, numbers, wording
+from harness.render.wording import describe_row
 
 _LISTED = 12
-
-
-def describe_row(row: Row) -> str:
-    if row.base is None:
-        said = f"{row.name}: {row.verdict} {cause(row.detail)}"
-    else:
-        said = f"{row.name}: {row.metric} {wording.row_change(row)} {numbers.interval(row.interval)}"
-    return wording.printable(said.strip())
 
 
 def describe_probe(probe: BisectProbe) -> str:
@@ -37,11 +28,7 @@ def render_bisection(bisection: Bisection) -> str:
         if row:
             lines.append(f"{title}  {describe_row(row)}")
     if bisection.confirmation and (difference := bisection.confirmation.difference):
-        lines += [
-            f"  input  {difference.input!r}",
-            f"  base   {difference.base}",
-            f"  head   {difference.head}",
-        ]
+        lines += [f"  {line}" for line in evidence.labelled(evidence.facts(difference))]
     lines += bisection.notes
     if bisection.commands:
         lines += ["", "Next:", *(f"  {command}" for command in bisection.commands.values())]

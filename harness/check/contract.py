@@ -56,7 +56,7 @@ class Examination:
             self._signs.append(Sign("nothing-supported", "\n".join(list(reasons)[:3])))
 
     def _survey(self, workloads: Sequence[Workload], reference: Reference) -> None:
-        groups = grouped(workloads, lambda w: (w.model, repr(w.definition.setup)))  # type: ignore[type-var]
+        groups = grouped(workloads, lambda w: (w.model, repr(w.definition.setup)))
         surveys = [ModelSurvey(self._environment, reference, self._budget) for _ in groups]
         with ThreadPoolExecutor(lane_count()) as lanes:
             try:

@@ -4,9 +4,10 @@ import glob
 import shlex
 from collections.abc import Iterable
 
+from harness.comparison.follow_up import FollowUp
 from harness.comparison.model import CaseDetail, Row, StretchChange
 from harness.comparison.selection import globs_for
-from harness.runs.model import LEAK_METRICS, METRICS, TIME, TOKENS, Case, Run, Side
+from harness.runs.model import TIME, Case, Run, Side
 
 _WORST_SHOWN = 3
 _BISECTABLE = (("revision", "revision"), ("revision", "worktree"), ("package", "package"))
@@ -40,12 +41,12 @@ def repeat_command(run: Run, rows: list[Row], kind: str, *, bounded: bool = True
     filters = [] if run.shard else _filters(run)
     globs, count = (filters, len(wanted)) if filters and not others else globs_for(wanted, others, filters)
     what = f"the {kind} case" if len(wanted) == 1 else f"the {len(wanted):,} {kind} cases"
-    return what if count == len(wanted) else f"{count:,} of {what}", _command("compare", run, globs, bounded)
+    return what if count == len(wanted) else f"{count:,} of {what}", _command(run, globs, bounded)
 
 
 def whole_command(run: Run) -> str:
     """The same comparison, with no bound on its time."""
-    return _command("compare", run, _filters(run), bounded=False)
+    return _command(run, _filters(run), bounded=False)
 
 
 def has_budget(run: Run) -> bool:
@@ -55,15 +56,15 @@ def has_budget(run: Run) -> bool:
 def _commands(case: Case, run: Run, verdicts: set[str], metric: str) -> dict[str, str]:
     if all(outcome.state == "unreached" for outcome in case.outcomes):
         return {}  # it may stand for cases that an interrupted run never listed
-    sides, globs = (run.sides[0], run.sides[-1]), [glob.escape(case.name)]
-    commands = {"reproduce": _command("compare", run, globs, bounded=True)}
-    if "regressed" in verdicts and metric not in (TOKENS, *LEAK_METRICS):  # no profile shows those
-        commands["explain"] = _command("explain", run, globs, bounded=False)
-    ordered = (sides[0].kind, sides[1].kind) in _BISECTABLE and not any(map(_stands_alone, sides))
-    alike = sides[0].engine == sides[1].engine and not any(side.changes for side in sides)
+    base, head = run.sides[0], run.sides[-1]
+    commands = {"reproduce": _command(run, [glob.escape(case.name)], bounded=True)}
+    further = FollowUp(_name(base), _name(head), case.name, metric, _settings(run, bounded=False))
+    if "regressed" in verdicts and (explain := further.explain()):
+        commands["explain"] = explain
+    ordered = (base.kind, head.kind) in _BISECTABLE and not (_stands_alone(base) or _stands_alone(head))
+    alike = base.engine == head.engine and not (base.changes or head.changes)
     if verdicts & {"regressed", "output-changed"} and ordered and alike:
-        followed = f" --metric {metric}" if metric in METRICS and metric != TIME else ""
-        commands["bisect"] = _command("bisect", run, globs, bounded=False) + followed
+        commands["bisect"] = further.bisect()
     return commands
 
 
@@ -80,13 +81,18 @@ def _filters(run: Run) -> list[str]:
     return [value for name, value in _options(run) if name == "--filter"]
 
 
-def _command(verb: str, run: Run, globs: Iterable[str], bounded: bool) -> str:
-    sides = run.sides[0], run.sides[-1]
-    names = [s.commit[:12] if s.kind == "revision" and not _stands_alone(s) else s.label for s in sides]
-    given = [("--filter", found) for found in globs if found != "*"]
-    given += [option for option in _options(run) if option[0] != "--filter"]
-    if verb == "compare":
-        given += [("--only", aspect) for aspect in run.only] + [("--accept", found) for found in run.accepted]
-    if not bounded:
-        given = [option for option in given if option[0] != "--budget"]
-    return shlex.join(["harness", verb, *names, *(word for option in given for word in option)])
+def _settings(run: Run, bounded: bool) -> list[str]:
+    left_out = ("--filter",) if bounded else ("--filter", "--budget")
+    return [word for option in _options(run) if option[0] not in left_out for word in option]
+
+
+def _name(side: Side) -> str:
+    return side.commit[:12] if side.kind == "revision" and not _stands_alone(side) else side.label
+
+
+def _command(run: Run, globs: Iterable[str], bounded: bool) -> str:
+    words = [word for found in globs if found != "*" for word in ("--filter", found)]
+    words += _settings(run, bounded)
+    words += [word for aspect in run.only for word in ("--only", aspect)]
+    words += [word for found in run.accepted for word in ("--accept", found)]
+    return shlex.join(["harness", "compare", _name(run.sides[0]), _name(run.sides[-1]), *words])

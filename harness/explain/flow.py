@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
+from harness.comparison.follow_up import PROFILED
 from harness.comparison.judge import judge
 from harness.comparison.model import Comparison, Row
 from harness.environments.environment import Environment
@@ -14,8 +15,7 @@ from harness.explain.profilers.profiler import Unprofiled
 from harness.explain.profiles import memory_profile, time_profile
 from harness.explain.subjects import OwnBenchmark, Subject, SuiteCase
 from harness.own.calm import Calm
-from harness.own.session import Session
-from harness.pipeline.follow_up import PROFILED
+from harness.own.session import OwnSession
 from harness.pipeline.measured import build_pair, check_request, measure, plan_pair
 from harness.pipeline.own_benchmarks import find_own
 from harness.pipeline.request import Request
@@ -84,7 +84,7 @@ def _subjects(
             for workload in request.workloads()
         }
     starts = tuple(re.split(r"[*?\[]", row.name)[0] + "*" for row in rows)
-    session = Session(environments, budget.seconds, None)
+    session = OwnSession(environments, budget.seconds, None)
     entries = find_own(session, structs.replace(request, filters=starts)) if rows else []
     calm = Calm(budget)
     return {e.case.name: OwnBenchmark(environments, e, calm) for e in entries if e.case.series}

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
-from harness.bisect.report import describe_row
+from harness.comparison.follow_up import FollowUp
 from harness.comparison.model import Comparison, Row
 from harness.explain.model import Gain, Profile
-from harness.pipeline.follow_up import FollowUp
 from harness.render import numbers, wording
 from harness.render.json import as_json
 from harness.render.terminal import paragraphs
+from harness.render.wording import describe_row
 
 SCHEMA = 1
 _LISTED = 10

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from harness.comparison.follow_up import FollowUp
 from harness.comparison.model import BLOCKING, Verdict
 from harness.history.faults import onsets
 from harness.history.model import HistoryFinding, Observation, Trend
 from harness.history.records import Point
 from harness.history.series import comparable
-from harness.pipeline.follow_up import FollowUp
 from harness.stats.trends import drifts, lasting_steps
 
 _ERRORS_IN_INTERVAL = 2 * 2.33  # from end to end

@@ -73,11 +73,6 @@ class RecordEntry(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=Fals
     digests: tuple[str, str, str] | None = None  # of the anchor's, parent's and own output, unless all agree
 
 
-# As benchmarks/growth/inputs.py imports them.
-Change = PairedRatio
-Entry = RecordEntry
-
-
 class Record(Struct, kw_only=True):
     format: int = FORMAT
     point: Point

@@ -4,20 +4,16 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
-from harness.bundle import ENGINES
 from harness.leaderboard.entrants import ALL, build_entrant, plan_entrants
 from harness.leaderboard.measure import measure_engines
-from harness.leaderboard.reference import REFERENCE
-from harness.pipeline.measured import build_side, starting_seconds
+from harness.pipeline.measured import starting_seconds
+from harness.pipeline.reference_engine import build_reference
 from harness.pipeline.request import Request
 from harness.pipeline.routes import for_suites
 from harness.rounds.budget import Budget
 from harness.rounds.cores import core_count
 from harness.runs.machine import describe_machine, now
 from harness.runs.model import Run
-from harness.sides.engines import read_engine
-from harness.sides.plans import make_plans
-from harness.sides.words import NamedEngine
 from harness.system import cache
 from harness.workloads.inputs import input_notes
 
@@ -42,8 +38,7 @@ def run_engines(words: Sequence[str], request: Request) -> Run:
     plans = plan_entrants(words, project)
     workloads = request.workloads()
     entrants = [build_entrant(plan, python, ALL not in words or plan.side.label in words) for plan in plans]
-    (plan,) = make_plans([NamedEngine(REFERENCE, read_engine(ENGINES / REFERENCE))], project)
-    reference = build_side(plan, request)
+    reference = build_reference(request)
     for environment in filter(None, (entrant.environment for entrant in entrants)):
         environment.memray()
 

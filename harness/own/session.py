@@ -24,7 +24,7 @@ from harness.system import children
 _PATIENT_SECONDS = 3600.0  # nothing tells how long a first run may take
 
 
-class Session:
+class OwnSession:
     def __init__(
         self, environments: Sequence[Environment], seconds: float | None, metrics: Collection[str] | None
     ) -> None:

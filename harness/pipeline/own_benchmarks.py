@@ -7,7 +7,7 @@ from harness.environments.environment import Environment
 from harness.errors import HarnessError
 from harness.own.cases import BUILD, Entry
 from harness.own.cores import settled
-from harness.own.session import Session
+from harness.own.session import OwnSession
 from harness.pipeline.request import Request
 from harness.pipeline.routes import OWN, Routed
 from harness.readers.failures import filtered
@@ -44,7 +44,7 @@ class OwnBenchmarks:
         self._machine = describe_machine()
         # Asking for all of our metrics includes the tool's own.
         wanted = None if set(metrics) >= set(ALL_METRICS) else metrics
-        self._session = Session(environments, request.given_budget(), wanted)
+        self._session = OwnSession(environments, request.given_budget(), wanted)
         self._entries = find_own(self._session, request)
         if request.only and all(_has_nothing(entry.case) for entry in self._entries):
             if not isinstance(request, Routed) or request.alone:
@@ -75,7 +75,7 @@ def _has_nothing(case: Case) -> bool:
     return case.outcomes == [Outcome()] * 2 and not (case.series or case.lost_metrics)
 
 
-def find_own(session: Session, request: Request) -> list[Entry]:
+def find_own(session: OwnSession, request: Request) -> list[Entry]:
     """The benchmarks that the request chooses, under the names that they have in a run."""
     if not isinstance(request, Routed):
         return session.find(request.filters, request.thresholds())
@@ -95,7 +95,7 @@ def list_own(request: Request) -> list[Case]:
     """Only a run can tell the names, so the working tree is built and run once."""
     plans = make_plans([Worktree()], request.project)
     check_request(plans, request)
-    session = Session([build_environment(plans[0], request.interpreter())], None, None)
+    session = OwnSession([build_environment(plans[0], request.interpreter())], None, None)
     cases = [settled(entry.case, 1) for entry in find_own(session, request)]
     if cases and not any(case.series for case in cases):
         raise HarnessError(

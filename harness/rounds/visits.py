@@ -25,12 +25,13 @@ class Visited(Protocol):
 
 
 T = TypeVar("T", bound=Visited)
+Item = TypeVar("Item")
 
 
-def grouped(trials: Iterable[T], key: Callable[[T], object]) -> list[list[T]]:
-    groups: dict[object, list[T]] = {}
-    for trial in trials:
-        groups.setdefault(key(trial), []).append(trial)
+def grouped(items: Iterable[Item], key: Callable[[Item], object]) -> list[list[Item]]:
+    groups: dict[object, list[Item]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
     return list(groups.values())
 
 

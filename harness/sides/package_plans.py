@@ -17,7 +17,7 @@ from harness.sides.plan import Plan
 from harness.sides.remotes import fetched
 from harness.sides.snapshot import Snapshot
 from harness.sides.tree_plans import of_engine, of_tree
-from harness.sides.words import Release, Remote, Wheel
+from harness.sides.words import Release, Remote, WheelFile
 from harness.system import children
 from harness.system.redaction import public_url
 
@@ -77,7 +77,7 @@ def _for_python(label: str, package: str, modules: Collection[str], project: Pro
     return structs.replace(plan, files={name: f for name, f in plan.files.items() if name not in hiding})
 
 
-def of_wheel(wheel: Wheel, project: Project) -> Plan:
+def of_wheel(wheel: WheelFile, project: Project) -> Plan:
     copy, modules = kept_wheel(wheel.path)
     plan = _for_python(wheel.label, wheel.package, modules, project)
     requires = [*plan.recipe.requires, f"{wheel.package} @ {copy.as_uri()}"]

@@ -13,7 +13,7 @@ from harness.sides.words import (
     NamedEngine,
     Release,
     Remote,
-    Wheel,
+    WheelFile,
 )
 
 
@@ -29,7 +29,7 @@ def _plan(side: Buildable, project: Project) -> Plan:
             return of_engine(Side(label=label, kind="engine", engine=engine.name), engine)
         case Release():
             return of_release(side, project)
-        case Wheel():
+        case WheelFile():
             return of_wheel(side, project)
         case Remote():
             return of_remote(side, project)

@@ -36,7 +36,7 @@ class Release(Struct, frozen=True):
     version: str
 
 
-class Wheel(Struct, frozen=True):
+class WheelFile(Struct, frozen=True):
     label: str
     package: str
     path: Path
@@ -61,7 +61,7 @@ class Recorded(Struct, frozen=True):
     path: Path
 
 
-Buildable = Revision | Worktree | Release | Wheel | Remote | NamedEngine
+Buildable = Revision | Worktree | Release | WheelFile | Remote | NamedEngine
 
 
 def parse_side(word: str, project: Project) -> Buildable | Recorded:
@@ -112,7 +112,7 @@ def _remote(word: str) -> Remote:
     return Remote(label, match[1], match[2] or "HEAD", folder and posixpath.normpath(folder))
 
 
-def _wheel(word: str) -> Wheel:
+def _wheel(word: str) -> WheelFile:
     path = Path(word)
     if not path.is_file():
         raise HarnessError(f"There is no wheel '{word}'. Give the path of one on this machine.")
@@ -121,7 +121,7 @@ def _wheel(word: str) -> Wheel:
             f"'{word}' does not have a wheel's name, such as NAME-1.0-py3-none-any.whl. "
             "Give it the name that it was built with."
         )
-    return Wheel(word, match[1], path)
+    return WheelFile(word, match[1], path)
 
 
 def repository_of(project: Project, word: str) -> Path:

@@ -30,7 +30,7 @@ class Order(NamedTuple):
     scratch: str
 
 
-class Engine:
+class LoadedEngine:
     def __init__(self, adapter: ModuleType) -> None:
         self.adapter = adapter
         self.tokenizer: Any = None

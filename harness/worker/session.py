@@ -16,7 +16,7 @@ from typing import Any, Callable
 from . import clock, forks, memory, stand_ins
 from .adapters import method
 from .jobs import Job
-from .operations import Engine, Order
+from .operations import LoadedEngine, Order
 from .results import as_json
 
 PROTOCOL = 1
@@ -26,7 +26,7 @@ Reply = dict[str, Any]
 class Session:
     """One method a request."""
 
-    engine: Engine
+    engine: LoadedEngine
     job: Job
 
     def __init__(self, adapter: str) -> None:
@@ -49,7 +49,7 @@ class Session:
         importing = clock.measure(partial(spec.loader.exec_module, adapter))
         if not hasattr(adapter, "load"):
             raise AttributeError(f"{Path(self._adapter).name} must define load(path).")
-        self.engine = Engine(adapter)
+        self.engine = LoadedEngine(adapter)
         return {
             "protocol": PROTOCOL,
             "converts": hasattr(adapter, "convert"),

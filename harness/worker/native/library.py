@@ -60,10 +60,10 @@ class Method:
     def exists(self) -> bool:
         return bool(self._prepare([]).address)
 
-    def __call__(self, *arguments: Any) -> wire.Result:
+    def __call__(self, *arguments: Any) -> wire.Encoded:
         packed = wire.pack(self._name, arguments)
         reply = self._call(self._owner.address, self._c_name, packed, len(packed))
-        return wire.Result(arguments, _checked(reply))
+        return wire.Encoded(arguments, _checked(reply))
 
     def native_loop(self, calls: list[tuple[Any, ...]]) -> Callable[[int, int, int], object]:
         """A function that makes calls `start` to `stop - 1`, `repeat` times over, within the library."""

@@ -14,7 +14,7 @@ _AS_JSON = {"encode_chat": (0,), "encodings": (0, 1), "decoding": (1,), "streami
 _MAPS = ("pretokenize", "added_tokens")
 
 
-class Result:
+class Encoded:
     """A call's arguments and its reply, which is not parsed until the clock has stopped."""
 
     __slots__ = ("arguments", "reply")
@@ -40,7 +40,7 @@ def _packed(value: Any) -> bytes:
         return b"%b%b\0" % (_number(len(text)), text)
     if isinstance(value, int):
         return _number(value)
-    if isinstance(value, Result):
+    if isinstance(value, Encoded):
         return _packed(plain("encode", value))
     if isinstance(value, dict):
         return _number(len(value)) + b"".join(_packed(key) + _packed(item) for key, item in value.items())
@@ -51,7 +51,7 @@ def _packed(value: Any) -> bytes:
 
 
 def plain(operation: str, result: Any) -> Any:
-    if not isinstance(result, Result):
+    if not isinstance(result, Encoded):
         return result
     if operation in ("decode_stream", "streaming"):
         return _whole_characters(json.loads(result.reply[1:].decode(errors="surrogateescape")))
