@@ -1,76 +1,92 @@
-"""Whether two built sides are the same to the cases that would run on them. In doubt, they are not."""
+"""Whether two built sides are the same to whatever would be measured on them. In doubt, they are not."""
 
 import filecmp
 import os
 import re
 from collections.abc import Iterator
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from harness.environments.environment import Environment
+from harness.sides import snapshot
 
 # Of an installed package's metadata, only this changes what runs. The rest says when and where it was built.
-_UNUSED = re.compile(r"(^|/)(\.git|__pycache__|[^/]*\.dist-info(?!/entry_points\.txt))/")
-_PROSE = re.compile(r"\.(md|mdx|rst|adoc)$|(^|/)(LICENSE[^/]*$|\.gitignore$|\.github/)")
-_TESTS = re.compile(r"(^|/)(test_[^/]*|[^/]*_test|conftest)\.py$")
-_BUILT_FROM = re.compile(
+_UNUSED = re.compile(r"(^|/)(__pycache__|[^/]*\.dist-info(?!/entry_points\.txt))/")
+# No tool reads such a file unless it is told to.
+_ASIDE = (
+    r"\.(md|mdx|rst|adoc|sh)$|(^|/)(\.github/|(LICENSE[^/]*|[^/]*Dockerfile[^/]*|Cross\.toml"
+    r"|\.(gitignore|dockerignore|editorconfig|pre-commit-config\.yaml))$)"
+)
+_TESTS = r"(^|/)(test_[^/]*|[^/]*_test|conftest)\.py$"
+_BUILT_FROM = (
     r"\.(rs|c|cc|cpp|cxx|h|hh|hpp)$|(^|/)(Cargo\.(toml|lock)|CMakeLists\.txt|pyproject\.toml|uv\.lock)$"
 )
+_LARGEST_SCRIPT = 300_000
 
 
 def build_the_same(base: Environment, head: Environment) -> bool:
-    recipe = base.plan.recipe
-    # Nothing tells what a worker of its own, or a project's benchmarks, would read.
-    if base.failure or head.failure or recipe != head.plan.recipe or not recipe.runs_on_python:
+    old, new = ((side.plan.recipe, side.plan.command, side.python) for side in (base, head))
+    if base.failure or head.failure or old != new:
         return False
-    if base.python != head.python or any(_differing(base.venv / "lib", head.venv / "lib")):
-        return False
-    libraries = [[Path(path).relative_to(side.folder) for path in side.libraries] for side in (base, head)]
-    if libraries[0] != libraries[1] or not all(
-        _equal(base.folder / p, head.folder / p) for p in libraries[0]
+    if not all(
+        _equal(base.folder / name, head.folder / name) for name in {*_products(base), *_products(head)}
     ):
         return False
-    return not any(_may_be_read(name, base, head) for name in _differing(base.tree, head.tree))
+    changed = snapshot.differing(base.plan.files, head.plan.files)
+    return all(_out_of_reach(side).issuperset(side.plan.files.keys() & changed) for side in (base, head))
 
 
-def _may_be_read(name: str, *sides: Environment) -> bool:
-    """A file of the tree, by a worker that runs there."""
-    side = sides[0]
-    recipe = side.plan.recipe
-    adapter, imported = side.plan.path(recipe.adapter), any(each.import_paths for each in sides)
-    # A built-in adapter reads nothing from the tree, and an installed package cannot count on finding it.
-    if side.plan.built_in_adapter and not (imported or recipe.build or recipe.data or recipe.env):
-        return False
-    installed = side.libraries or not (imported or recipe.build or recipe.install == "")
-    if name == adapter or not (
-        _PROSE.search(name) or _TESTS.search(name) or (installed and _BUILT_FROM.search(name))
-    ):
-        return True
-    named = re.compile(rb"\b%s\b" % re.escape(os.fsencode(Path(name).name.removesuffix(".py"))))
-    return any(named.search(script.read_bytes()) for script in _scripts(side, adapter))
-
-
-def _scripts(side: Environment, adapter: str) -> Iterator[Path]:
-    """The code that runs from the tree, and so may name one of its files."""
-    yield side.tree / adapter
-    for folder in ((side.tree / adapter).parent, *map(Path, side.import_paths)):
-        yield from (path for path in folder.rglob("*.py") if path.is_file())
-
-
-def _differing(old: Path, new: Path) -> Iterator[str]:
-    return (name for name in sorted({*_files(old), *_files(new)}) if not _equal(old / name, new / name))
-
-
-def _files(folder: Path) -> Iterator[str]:
-    for path in folder.rglob("*"):
-        name = path.relative_to(folder).as_posix()
-        if not _UNUSED.search(name) and (path.is_symlink() or not path.is_dir()):
+def _products(side: Environment) -> Iterator[Path]:
+    for path in (*map(Path, side.libraries), *(side.venv / "lib").rglob("*")):
+        name = path.relative_to(side.folder)
+        if not (_UNUSED.search(name.as_posix()) or path.is_dir()):
             yield name
 
 
 def _equal(old: Path, new: Path) -> bool:
-    try:
-        if old.lstat().st_mode != new.lstat().st_mode:
-            return False
-        return old.readlink() == new.readlink() if old.is_symlink() else filecmp.cmp(old, new, shallow=False)
-    except OSError:
-        return False
+    return old.exists() and new.exists() and filecmp.cmp(old, new, shallow=False)
+
+
+def _out_of_reach(side: Environment) -> set[str]:
+    """The files of the tree that can matter only through the products."""
+    recipe, files = side.plan.recipe, side.plan.files
+    # Otherwise a program that we know nothing of builds or runs in the tree.
+    known = recipe.runs_on_python and not recipe.build
+    installed = known and not side.import_paths and recipe.install != ""
+    # A built-in adapter reads nothing from the tree, and an installed package cannot count on finding it.
+    if installed and side.plan.built_in_adapter and not (recipe.data or recipe.env):
+        return set(files)
+    kinds = re.compile("|".join([_ASIDE, *[_TESTS] * known, *[_BUILT_FROM] * installed]))
+    adapter = recipe.adapter and side.plan.path(recipe.adapter)
+    unnamed = {name for name in files if kinds.search(name)} - {adapter}
+    # What a link leads to is read under another name.
+    unnamed -= {name for name in files if files[name].is_link}
+    reached = {name for name in files.keys() - unnamed if not installed or _is_script(side, name)}
+    text = os.fsencode(f"{recipe} {side.plan.command}") + _text_of(side, reached)
+    while reached := {name for name in unnamed if _is_named(PurePosixPath(name), text)}:
+        unnamed -= reached
+        text = _text_of(side, reached)
+    return unnamed
+
+
+def _is_script(side: Environment, name: str) -> bool:
+    """Beside an installed package, only the adapter and what it imports run from the tree."""
+    recipe = side.plan.recipe
+    folders = [side.path(recipe.adapter).parent, *map(side.path, recipe.imports)]
+    return side.plan.files[name].is_link or any(map((side.tree / name).is_relative_to, folders))
+
+
+def _text_of(side: Environment, names: set[str]) -> bytes:
+    def text(path: Path) -> bytes:
+        if path.is_symlink():
+            return os.fsencode(path.readlink()) + b"/"
+        return path.read_bytes() if path.is_file() and path.stat().st_size <= _LARGEST_SCRIPT else b""
+
+    return b"\n".join(text(side.tree / name) for name in names)
+
+
+def _is_named(file: PurePosixPath, text: bytes) -> bool:
+    """By itself, as a module, by its folder or by its kind."""
+    folder = file.parent.name
+    names = [file.name.removesuffix(".py"), f"*{file.suffix}" * bool(file.suffix)]
+    names += [f"{folder}/", f'"{folder}"', f"'{folder}'", f"cd {folder}"] * bool(folder)
+    return any(os.fsencode(name) in text for name in names if name)

@@ -15,8 +15,8 @@ def proposals(sources: Sources) -> Iterator[Proposal]:
         tests = (file for file in files if file.name.endswith("_test.go"))
         has_benchmarks = any(sources.holds(file, r"^func Benchmark") for file in tests)
         build = _native_build(sources, folder, files)
-        # Rust's static libraries need libm, which a module written on macOS may not name.
-        links_rust = build and any(sources.named("Cargo.toml", folder))
+        # A module may leave it to its users to say where the library is. Rust's need libm, except on macOS.
+        rust = ["-Ltarget/release", "-lm"] * any(sources.named("Cargo.toml", folder))
         yield Proposal(
             kind="go",
             about="a Go module",
@@ -24,7 +24,7 @@ def proposals(sources: Sources) -> Iterator[Proposal]:
             command={
                 "dir": str(folder),
                 "build": build,
-                "env": {"CGO_LDFLAGS": "-O2 -g -lm"} if links_rust else {},
+                "env": {"CGO_LDFLAGS": " ".join(["-O2 -g -L.", *rust])} if build else {},
                 "run": f"go test -vet=off -run='^$' -bench=. -benchmem -benchtime={GO_BENCHTIME} ./...",
                 "tool": "go",
             },

@@ -13,7 +13,6 @@ from harness.environments import cargo
 from harness.environments.toolchain import find_interpreter, uv
 from harness.errors import HarnessError
 from harness.pipeline.request import Request
-from harness.settings.config import Recipe
 from harness.sides.git import GitError, git, is_shallow
 from harness.sides.package_plans import of_release
 from harness.sides.words import Release, Revision
@@ -83,7 +82,7 @@ def releases_between(start: Release, end: Release, request: Request) -> list[Rel
     if version_of(start) > version_of(end):
         return releases_between(end, start, request)[::-1]
     recipe = of_release(end, request.project).recipe
-    if isinstance(recipe, Recipe) and recipe.language == "Rust":
+    if recipe.language == "Rust":
         found = [end]
         while version_of(found[-1]) > version_of(start):
             earlier = release(start.package, _crate_before(recipe.crate or start.package, found[-1].version))

@@ -22,6 +22,11 @@ PACKAGE = {
 }
 READS_PROSE = FLAT | {"adapter.py": f"{WORDS}\nopen('README.md').read()"}
 IMPORTS_A_TEST = FLAT | {"adapter.py": "from test_words import load", "test_words.py": WORDS}
+BUILT = FLAT | {
+    "harness.toml": FLAT["harness.toml"] + '\nbuild = "sh make.sh"',
+    "make.sh": "sh tools/more.sh",
+}
+BUILT["tools/more.sh"] = "true"
 
 
 @pytest.fixture
@@ -40,6 +45,7 @@ def after(repo, judge_head):
     ("files", "change"),
     [
         (FLAT, {}),
+        (BUILT, {"release/publish.sh": "", "musl.Dockerfile": ""}),
         (FLAT, {"README.md": "More.", "tests/test_more.py": "", ".github/workflows/ci.yml": ""}),
         (PACKAGE, {"README.md": "More.", "tests/test_more.py": ""}),
         (PACKAGE, {"pyproject.toml": PACKAGE["pyproject.toml"] + "[tool.ruff]\nline-length = 90"}),
@@ -63,6 +69,8 @@ def test_a_change_that_no_case_can_meet_is_not_measured(after, files, change):
             {"pyproject.toml": PACKAGE["pyproject.toml"].replace("[build", 'dependencies = ["six"]\n[build')},
             id="dependency",
         ),
+        pytest.param(BUILT, {"tools/more.sh": "true # more"}, id="a script that the build reaches"),
+        pytest.param(BUILT, {"core.c": ""}, id="a source that the build may use"),
         pytest.param(READS_PROSE, {"README.md": "More."}, id="prose that is read"),
         pytest.param(IMPORTS_A_TEST, {"test_words.py": WORDS + "# more"}, id="a test that is imported"),
     ],
