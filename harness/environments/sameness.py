@@ -58,6 +58,11 @@ def _out_of_reach(side: Environment) -> set[str]:
     kinds = re.compile("|".join([_ASIDE, *[_TESTS] * known, *[_BUILT_FROM] * installed]))
     adapter = recipe.adapter and side.plan.path(recipe.adapter)
     unnamed = {name for name in files if kinds.search(name)} - {adapter}
+    unnamed = {
+        name
+        for name in unnamed
+        if not any(map((side.tree / name).is_relative_to, map(side.path, recipe.data)))
+    }
     # What a link leads to is read under another name.
     unnamed -= {name for name in files if files[name].is_link}
     reached = {name for name in files.keys() - unnamed if not installed or _is_script(side, name)}
