@@ -25,7 +25,7 @@ def commands(command=cli, name="harness"):
 COMMANDS = dict(commands())
 TEXTS = {name: command.help for name, command in COMMANDS.items()}
 for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
-    TEXTS[page.name] = "\n".join(page.read_text().split("```")[1::2])
+    TEXTS[page.name] = "\n".join(page.read_text().split("```")[1::2]).replace("\\\n", "")
 
 
 @pytest.mark.parametrize("name", COMMANDS)
