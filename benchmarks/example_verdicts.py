@@ -63,7 +63,8 @@ def make_repository(language: str, folder: Path) -> None:
     subprocess.run([*git, "init", "-q"], check=True)
     for tag, extra in (("base", 0), ("identical", 0), ("planted", 3)):
         planted = original[:at] + plant.replace("EXTRA", str(extra)) + original[at:]
-        (folder / name).write_text(f"{planted}// {tag}\n")
+        (folder / name).write_text(planted)
+        (folder / "tag.txt").write_text(tag)  # or else identical code would not be measured
         for words in (["add", "-A"], ["commit", "-qm", tag], ["tag", tag]):
             subprocess.run([*git, *words], check=True)
 

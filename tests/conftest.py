@@ -66,8 +66,13 @@ class Repo:
             (self.path / name).write_text(text, encoding="utf-8")
 
     def commit(self, files, message="change"):
-        """Write the files, commit everything, and return the commit's hash."""
+        """Write the files, commit everything, and return the commit's hash.
+
+        A commit that would be empty gets a file of no known kind, or else it would not be measured.
+        """
         self.write(files)
+        if not self.git("status", "--porcelain"):
+            self.write({"revision.txt": self.git("log", "--all", "--format=%H")})
         self.git("add", "-A")
         self.git("commit", "-q", "--allow-empty", "-m", message)
         return self.git("rev-parse", "HEAD")
@@ -113,12 +118,14 @@ def repo(make_repo):
 def harness(repo):
     """Runs the command, by default in `repo`."""
 
-    def run(*arguments, cwd=None, **options):
+    def run(*arguments, cwd=None, measures=True, **options):
         command = [Path(sys.executable).with_name("harness"), *map(str, arguments)]
         done = subprocess.run(
             command, cwd=cwd or repo.path, capture_output=True, text=True, timeout=600, **options
         )
         assert "fault in the harness" not in done.stderr, done.stderr
+        # Or else a test would pass without having run anything.
+        assert not (measures and "build to the same code" in done.stdout), done.stdout
         return Result(done.returncode, done.stdout, done.stderr)
 
     return run
@@ -128,9 +135,11 @@ def harness(repo):
 def judge_head(harness):
     """Compares the last two commits on some cases, at a threshold that a loaded machine decides quickly."""
 
-    def run(*cases, only=None, options=()):
+    def run(*cases, only=None, options=(), **more):
         words = [word for case in cases for word in ("--filter", case)] + ["--only", only] * bool(only)
-        return harness("compare", "HEAD~1", "HEAD", *words, "--threshold=25%", "--format=json", *options)
+        return harness(
+            "compare", "HEAD~1", "HEAD", *words, "--threshold=25%", "--format=json", *options, **more
+        )
 
     return run
 

@@ -7,7 +7,7 @@ from harness.check import samples
 from harness.check.answers import Reference
 from harness.check.clocks import judge_clocks
 from harness.check.kinds import BY_ITS_CLOCKS
-from harness.check.model import Checked, Sign, Support, conclude
+from harness.check.model import Checked, Sign, Support, conclude, failure
 from harness.check.provenance import judge_origins
 from harness.check.survey import ModelSurvey
 from harness.environments.environment import Environment
@@ -36,7 +36,7 @@ class Examination:
         try:
             self._examine(workloads, reference)
         except Fault as fault:
-            self._signs.append(Sign("failure", fault.outcomes[0].detail))
+            self._signs.append(failure(fault.outcomes[0]))
         except ForeignCode as error:
             self._signs.append(Sign("wrong-code", str(error)))
         cases = [_support(w, self._outcomes[w.name]) for w in workloads if w.name in self._outcomes]

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from harness.check.kinds import KINDS, WARNINGS
-from harness.runs.model import State
+from harness.runs.model import Outcome, State
 
 
 class Sign(Struct, frozen=True):
@@ -14,6 +14,10 @@ class Sign(Struct, frozen=True):
     kind: str
     seen: str
     case: str = ""
+
+
+def failure(outcome: Outcome) -> Sign:
+    return Sign("clock" if outcome.bad_clock else "failure", outcome.detail)
 
 
 class Support(Struct, frozen=True, kw_only=True):

@@ -8,7 +8,7 @@ from msgspec import structs
 from harness.check import samples
 from harness.check.answers import Answers, Reference, judge_answers, outputs_of
 from harness.check.escapes import judge_escapes
-from harness.check.model import Sign
+from harness.check.model import Sign, failure
 from harness.check.sitting import Sitting
 from harness.environments.environment import Environment
 from harness.rounds.budget import Budget
@@ -36,7 +36,7 @@ class ModelSurvey:
                 outcome = common or sitting.attempt(partial(self._try, workload))
                 self.outcomes[workload.name] = outcome
                 if outcome.broke:
-                    self._add(workload, [Sign("failure", outcome.detail)])
+                    self._add(workload, [failure(outcome)])
                 operations = refused.setdefault(outcome, set())
                 operations.add(workload.definition.operation)
                 # One reason for two operations, before any has worked, is the model's. One hang is enough.

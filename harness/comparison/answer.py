@@ -24,7 +24,8 @@ def on_outputs(run: Run) -> str:
     unseen = sum(not case.digests for case in ours if case.outcomes[0].state in ("ok", "unreached"))
     rest = f", but {counted(unseen, 'case')} could not be compared" if unseen else ""
     if not found:
-        return f"The tokens are the same: the sides agree on all {counted(compared, 'input')}{rest}."
+        inputs = f"all {compared:,} inputs" if compared > 1 else "the one input"
+        return f"The tokens are the same: the sides agree on {inputs}{rest}."
     fields = dict.fromkeys(part.field for first in found for part in (first, *first.others))
     agreeing = (
         f"the sides agree on {compared - sum(first.differing for first in found):,} of {compared:,} inputs"

@@ -7,14 +7,14 @@ from collections.abc import Iterable
 from harness.comparison.follow_up import FollowUp
 from harness.comparison.model import CaseDetail, Row, StretchChange
 from harness.comparison.selection import globs_for
-from harness.runs.model import TIME, Case, Run, Side
+from harness.runs.model import Case, Run, Side
 
 _WORST_SHOWN = 3
 _BISECTABLE = (("revision", "revision"), ("revision", "worktree"), ("package", "package"))
 
 
-def case_detail(case: Case, run: Run, verdicts: set[str], metric: str = TIME) -> CaseDetail:
-    """`metric` is that of the case's worst regression."""
+def case_detail(case: Case, run: Run, rows: list[Row]) -> CaseDetail:
+    """`rows` are the case's, worst first."""
     total = sum(stretch.seconds[0] for stretch in case.stretches)
     stretches = [
         StretchChange(
@@ -29,7 +29,7 @@ def case_detail(case: Case, run: Run, verdicts: set[str], metric: str = TIME) ->
     ]
     slower = [stretch for stretch in stretches if stretch.ratio > 1]
     slower.sort(key=lambda stretch: (1 - stretch.ratio) * stretch.share)
-    commands = _commands(case, run, verdicts, metric)
+    commands = _commands(case, run, rows)
     return CaseDetail(stretches=stretches, worst_stretches=slower[:_WORST_SHOWN], commands=commands)
 
 
@@ -53,18 +53,21 @@ def has_budget(run: Run) -> bool:
     return "--budget" in dict(_options(run))
 
 
-def _commands(case: Case, run: Run, verdicts: set[str], metric: str) -> dict[str, str]:
+def _commands(case: Case, run: Run, rows: list[Row]) -> dict[str, str]:
     if all(outcome.state == "unreached" for outcome in case.outcomes):
         return {}  # it may stand for cases that an interrupted run never listed
     base, head = run.sides[0], run.sides[-1]
     commands = {"reproduce": _command(run, [glob.escape(case.name)], bounded=True)}
-    further = FollowUp(_name(base), _name(head), case.name, metric, _settings(run, bounded=False))
-    if "regressed" in verdicts and (explain := further.explain()):
+    further = {
+        row.verdict: FollowUp(_name(base), _name(head), case.name, row.metric, _settings(run, bounded=False))
+        for row in reversed(rows)
+    }
+    if "regressed" in further and (explain := further["regressed"].explain()):
         commands["explain"] = explain
     ordered = (base.kind, head.kind) in _BISECTABLE and not (_stands_alone(base) or _stands_alone(head))
     alike = base.engine == head.engine and not (base.changes or head.changes)
-    if verdicts & {"regressed", "output-changed"} and ordered and alike:
-        commands["bisect"] = further.bisect()
+    if (worst := further.get("output-changed") or further.get("regressed")) and ordered and alike:
+        commands["bisect"] = worst.bisect()
     return commands
 
 

@@ -12,7 +12,7 @@ from harness.comparison.headline import conclude
 from harness.comparison.model import Comparison, Row, Verdict
 from harness.comparison.outcomes import lost_metric_rows, outcome_row, output_row, token_rows, unseen_rows
 from harness.comparison.paired import paired_rows
-from harness.runs.model import TIME, TIMING_METRICS, Run
+from harness.runs.model import TIMING_METRICS, Run
 from harness.runs.names import matches
 from harness.stats.paired import spread
 
@@ -67,9 +67,7 @@ def judge(run: Run) -> Comparison:
         for row in rows:
             by_case[row.name].append(row)
         for case in run.cases:
-            own = by_case[case.name]
-            metric = own[0].metric if own and own[0].verdict == "regressed" else TIME
-            comparison.details[case.name] = case_detail(case, run, {row.verdict for row in own}, metric)
+            comparison.details[case.name] = case_detail(case, run, by_case[case.name])
         timed = [
             row.round_ratios for row in rows if row.metric in TIMING_METRICS and len(row.round_ratios) > 1
         ]

@@ -17,7 +17,7 @@ _LISTED = 10
 
 
 def gain_share(gain: Gain) -> str:
-    return "" if gain.share is None else numbers.change(1 + gain.share)
+    return "" if gain.share is None else numbers.change(1 + gain.share, beside=1.0)
 
 
 def basis(profile: Profile) -> str:

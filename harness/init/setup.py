@@ -61,9 +61,11 @@ def set_up(kind: str | None, action: str | None, workflows: bool, adapter: bool)
             raise HarnessError(f"{os.path.relpath(parent)} is a file, where a folder is needed. Move it.")
     for path, text in files.items():
         (setup.written if _create(path, text) else setup.kept).append(os.path.relpath(path))
-    sides = "HEAD~1 HEAD" if find_commit(repository, "HEAD~1") else "HEAD ."
-    commit = "" if find_commit(repository, "HEAD") else "Commit your files. "
-    setup.steps.append(f"{commit}Run `harness compare {sides}`.")
+    if find_commit(repository, "HEAD~1"):
+        setup.steps.append("Run `harness compare HEAD~1 HEAD`.")
+    else:
+        commit = "" if find_commit(repository, "HEAD") else "Commit your files. "
+        setup.steps.append(f"{commit}Edit the code, and run `harness compare HEAD .`.")
     if setup.found and any(name.endswith("/harness.yml") for name in setup.kept):
         place = here.relative_to(repository).as_posix()
         setup.steps.append(f"Check that harness.yml has a job whose `working-directory` is {place}.")

@@ -9,6 +9,7 @@ from harness.own.survey import FirstRuns
 from harness.own.tasks import BenchmarkTask, RunMethod
 from harness.rounds.budget import Budget
 from harness.rounds.ledger import Ledger
+from harness.runs.model import TIME
 
 
 def plan_tasks(
@@ -43,8 +44,8 @@ def plan_tasks(
             # If it does not recur, the method was not the cause, and head has failed.
             trials = method.run(names, budget)
         if not failing(trials):
-            seconds = sum(trial.seconds for trial in trials) / 2
-            assign(structs.replace(method, seconds=seconds), names).blame_readings(names, first)
+            method = structs.replace(method, seconds=sum(trial.seconds for trial in trials) / 2)
+            assign(_steadied(method, names, trials, budget), names).blame_readings(names, first)
 
     for names in _groups(survey, list(left), budget):
         attempt(names, selects=True)
@@ -53,6 +54,23 @@ def plan_tasks(
     if left:
         assign(whole, list(left))
     return tasks
+
+
+def _steadied(method: RunMethod, names: list[str], trials: list[ProgramRun], budget: Budget) -> RunMethod:
+    """A benchmark that loads a model for a second should not be timed for a hundredth of one."""
+    program, name = method.survey.programs[0], names[0]
+    times = [trial.found.get(name, {}).get(TIME) for trial in trials]
+    operation = max(method.value_of(time) if time else 0.0 for time in times)
+    if not (program and method.selects and operation) or names[1:]:
+        return method
+    if not (flags := program.steadying(name, operation, method.seconds)):
+        return method
+    steady = structs.replace(method, flags=flags)
+    trial = steady.run(names, budget, [0])[0]
+    # The set-up may turn out to be part of every repetition.
+    if steady.culprits(names, 0, trial) or trial.seconds > 2 * method.seconds:
+        return method
+    return structs.replace(steady, seconds=trial.seconds)
 
 
 def _groups(survey: FirstRuns, names: list[str], budget: Budget) -> list[list[str]]:

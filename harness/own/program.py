@@ -47,7 +47,12 @@ class Program:
         self._files = files
 
     def run(
-        self, names: Sequence[str] | None, budget: Budget, expected: float | None, seed: int = 0
+        self,
+        names: Sequence[str] | None,
+        budget: Budget,
+        expected: float | None,
+        seed: int = 0,
+        flags: Sequence[str] = (),
     ) -> ProgramRun:
         """Run the named benchmarks, or all. `expected` is the seconds that this should take."""
         with self._clean_start() as scratch:
@@ -55,7 +60,7 @@ class Program:
             if names is not None:
                 launch = self.tool.only(launch, names)
             # A frozen stack address or hash seed would be a bias, so both change with the round.
-            launch = launch.extended(variables={"HARNESS_PADDING": "x" * (seed % 4096)})
+            launch = launch.extended(flags, {"HARNESS_PADDING": "x" * (seed % 4096)})
             launch.variables.setdefault("PYTHONHASHSEED", str(seed))
             started = time.monotonic()
             output, succeeded = _execute(launch, budget, budget.patience(expected))
@@ -85,6 +90,9 @@ class Program:
                 launch = tool.lengthened(launch, math.ceil(seconds))
             output, succeeded = _execute(attach(launch), budget, math.inf)
         return _log(output), succeeded
+
+    def steadying(self, name: str, operation: float, run: float) -> list[str]:
+        return self.tool.steadying(self._launch, name, operation, run)
 
     def runs_alone(self) -> bool:
         """Whether `run_at_length` leaves out the other benchmarks."""

@@ -32,6 +32,7 @@ class RunMethod(Struct, frozen=True, kw_only=True):
     pinned: bool
     seconds: float  # for one side
     calm: Calm
+    flags: Sequence[str] = ()
 
     def run(self, names: list[str], budget: Budget, order: Sequence[int] = (0, 1)) -> list[ProgramRun]:
         seed = fresh_seed()
@@ -40,7 +41,9 @@ class RunMethod(Struct, frozen=True, kw_only=True):
             for side in order:
                 program = self.survey.programs[side]
                 assert program is not None
-                readings[side] = program.run(names if self.selects else None, budget, self.seconds, seed)
+                readings[side] = program.run(
+                    names if self.selects else None, budget, self.seconds, seed, self.flags
+                )
         return readings
 
     def value_of(self, metric: Metric) -> float:

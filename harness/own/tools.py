@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from statistics import fmean, median
+from statistics import median
 
 from msgspec import structs
 
@@ -17,6 +17,7 @@ from harness.readers.model import Metric
 # Two short runs that follow each other meet the same noise. Two long ones do not.
 GO_BENCHTIME = "10ms"
 PYTEST_FLAGS = ("--benchmark-max-time=0.05", "--benchmark-min-rounds=3")
+_LEAST_REPETITIONS, _MOST_REPETITIONS = 10, 25
 _GOOGLE_SECONDS = "0.02"
 _GOOGLE_OUTPUT = re.compile(r'^Benchmark +Time +CPU +Iterations|^Run on \(\d+ X |"cpu_time":', re.M)
 _GOOGLE_WANTS_UNIT = "--benchmark_min_time should have a suffix"
@@ -77,6 +78,10 @@ class Tool:
     def only(self, launch: Launch, names: Sequence[str]) -> Launch:
         return launch
 
+    def steadying(self, launch: Launch, name: str, operation: float, run: float) -> list[str]:
+        """Flags that get more from a `run` of so many seconds, if nearly all of it sets the benchmark up."""
+        return []
+
     def listing(self, launch: Launch) -> Launch | None:
         """A launch that prints the names, and runs nothing."""
         return None
@@ -98,8 +103,27 @@ class GoTest(Tool):
 
     def shortened(self, launch: Launch, scratch: Path) -> Launch:
         launch = launch.with_defaults([f"-test.benchtime={GO_BENCHTIME}"])
-        brief = re.search(r"-test\.benchtime[= ]\d\d?ms", " ".join(launch.words))
-        return launch.with_defaults(["-test.count=3"]) if brief else launch
+        return launch.with_defaults(["-test.count=3"]) if self._brief_seconds(launch) else launch
+
+    def _brief_seconds(self, launch: Launch) -> float:
+        """The length of a repetition, or 0 if the project asks for long ones."""
+        words = " ".join(launch.with_defaults([f"-test.benchtime={GO_BENCHTIME}"]).words)
+        brief = re.search(r"-test\.benchtime[= ](\d\d?)ms", words)
+        return int(brief[1]) / 1000 if brief else 0.0
+
+    def steadying(self, launch: Launch, name: str, operation: float, run: float) -> list[str]:
+        length = self._brief_seconds(launch)
+        repetitions = min(int(run / (3 * max(length, operation))), _MOST_REPETITIONS)
+        # Go repeats a sub-benchmark without running its parent again.
+        if (
+            not length
+            or "/" not in name
+            or launch.mentions("-test.count")
+            or repetitions < _LEAST_REPETITIONS
+        ):
+            return []
+        # Both sides get one b.N, which many a benchmark uses as the size of its input.
+        return [f"-test.benchtime={max(1, round(length / operation))}x", f"-test.count={repetitions}"]
 
     def lengthened(self, launch: Launch, seconds: int) -> Launch:
         return launch.extended([f"-test.benchtime={seconds}s", "-test.count=1"])
@@ -107,7 +131,7 @@ class GoTest(Tool):
     def value_of(self, metric: Metric) -> float:
         """The first repetition warms up: whether it pays for growing the heap is a toss-up worth 15%."""
         values = metric.values()
-        return fmean(values[1:] or values)
+        return median(values[1:] or values)
 
     def only(self, launch: Launch, names: Sequence[str]) -> Launch:
         if self._sets_processors(launch):

@@ -83,6 +83,10 @@ class BadReply(Exception):
     pass
 
 
+class BadTime(BadReply):
+    pass
+
+
 def parse(line: bytes, request: str) -> Reply:
     """A refusal, which has `unsupported` or `error`, or else what `request` asks for."""
     try:
@@ -91,7 +95,8 @@ def parse(line: bytes, request: str) -> Reply:
             return reply
         checked: Reply = msgspec.convert(reply, _SHAPES[request])
     except (ValueError, RecursionError) as error:
-        raise BadReply(
+        # msgspec gives the place of a wrong value in its message alone.
+        raise (BadTime if str(error).endswith((".wall`", ".cpu`")) else BadReply)(
             f"The reply to `{request}` is not protocol {PROTOCOL}: {error}. It starts {line[:200]!r}"
         ) from None
     return checked

@@ -23,11 +23,13 @@ _MOST_BY_LAYOUT = 1.1
 
 
 def _is_small_change(row: Row) -> bool:
-    """Whether or not it is a finding yet."""
-    if row.interval is None or row.verdict == "unchanged" or row.samples[0] < TIMING.min_rounds:
+    """It reaches the threshold, whether or not it is a finding yet."""
+    if not (row.interval and row.ratio and row.threshold) or row.samples[0] < TIMING.min_rounds:
         return False
     low, high = row.interval
-    return 1 < max(low, 1 / high) < _MOST_BY_LAYOUT or (is_finding(row) and low <= 1 <= high)
+    least = max(low, 1 / high)
+    reaches = row.verdict != "unchanged" and max(row.ratio, 1 / row.ratio) >= 1 + row.threshold
+    return reaches and (least > 1 or is_finding(row)) and least < _MOST_BY_LAYOUT
 
 
 class Bench(Struct, frozen=True):

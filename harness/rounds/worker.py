@@ -9,11 +9,13 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Self
 
+from msgspec import structs
+
 from harness.environments.environment import Environment
 from harness.errors import HarnessError
 from harness.rounds.budget import Budget
 from harness.rounds.limits import excess_memory
-from harness.rounds.replies import BadReply, Reply
+from harness.rounds.replies import BadReply, BadTime, Reply
 from harness.runs.model import Outcome
 from harness.system import children
 
@@ -123,7 +125,7 @@ class Worker:
         try:
             reply = dict(self._parse(bytes(line), self._asked))
         except BadReply as error:
-            return self.failure(str(error))
+            return structs.replace(self.failure(str(error)), bad_clock=isinstance(error, BadTime))
         if "unsupported" in reply:
             return Outcome(
                 "unsupported", children.readable(str(reply["unsupported"]).encode(errors="replace"))

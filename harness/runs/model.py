@@ -94,6 +94,7 @@ class Outcome(Struct, frozen=True):
 
     state: State = "ok"
     detail: str = ""
+    bad_clock: bool = False  # it failed by reporting a time that cannot be true
 
     @property
     def broke(self) -> bool:

@@ -52,6 +52,23 @@ def test_a_compiled_test_program(repo, compare, verdicts):
     }
 
 
+def test_a_long_set_up_is_followed_by_many_repetitions_of_one_size(repo, compare, verdicts, tmp_path):
+    log = tmp_path / "sizes"
+    note = f"""f, _ := syscall.Open("{log}", syscall.O_CREAT|syscall.O_WRONLY|syscall.O_APPEND, 0600)
+        syscall.Write(f, []byte{{mark}}); syscall.Close(f)"""
+
+    def loaded(ns):
+        return f"""time.Sleep(400 * time.Millisecond); mark := byte('|'); {note}
+            b.Run("hot", func(b *testing.B) {{
+                if b.N == 10000 {{ mark := byte('n'); {note} }}
+                time.Sleep(time.Duration(b.N) * 3 * time.Microsecond); b.ReportMetric({ns}, "ns/op") }})"""
+
+    repo.commit(MODULE | {"harness.toml": DRIVEN, "a_test.go": source(Encode=loaded(500))})
+    repo.commit({"a_test.go": source(Encode=loaded(1000))})
+    assert verdicts(compare()) == {"Encode/hot": "regressed"}
+    assert sum(len(run) >= 10 for run in log.read_text().split("|")) >= 8
+
+
 def test_a_crash_takes_down_only_its_own_benchmark(repo, compare, verdicts):
     fine = "takes(b, 100)"
     base = source(A='panic("old")', B=fine, C=fine, D=fine, E=fine)
@@ -88,7 +105,7 @@ def test_a_filter_spares_the_other_benchmarks_unless_they_are_needed(repo, compa
     trace = tmp_path / "trained"
     train = f'syscall.Mkdir("{trace}", 0700); takes(b, 100)'
     repo.commit(MODULE | {"harness.toml": DRIVEN, "a_test.go": source(**bodies, Train=train)})
-    repo.commit({"README.md": "words"})
+    repo.commit({})
     assert verdicts(compare("--filter", "Split/s*")) == {"Split/short": "unchanged"}
     assert not trace.exists()
     assert verdicts(compare("--filter", "Needy")) == {"Needy": "unchanged"}

@@ -89,7 +89,7 @@ def test_a_run_records_which_benchmarks_it_measured(scripted, harness, tmp_path)
         return load_run(tmp_path / head).cases[0].context["benchmarks"]
 
     scripted.commit("base", TIMES)
-    scripted.repo.commit({"README.md": "words"})
+    scripted.repo.commit({})
     scripted.commit("head", TIMES)
     assert digest("HEAD~2") == digest("HEAD~1") != digest("HEAD")
 

@@ -84,7 +84,9 @@ def test_go(repo, first_comparison):
 
 @pytest.mark.skipif(not shutil.which("go"), reason="needs Go")
 def test_go_with_a_library_whose_place_it_leaves_to_its_users(repo, first_comparison):
-    cgo = 'package tok\n\n// #cgo LDFLAGS: -lwork\n// int work(void);\nimport "C"\n\nvar Work = int(C.work())\n'
+    cgo = (
+        'package tok\n\n// #cgo LDFLAGS: -lwork\n// int work(void);\nimport "C"\n\nvar Work = int(C.work())\n'
+    )
     repo.write({"go.mod": "module tok\n\ngo 1.21\n", "tok_test.go": GO_BENCHMARK, "tok.go": cgo})
     repo.write({"Makefile": "build:\n\tcc -c c/work.c && ar rcs libwork.a work.o\n"})
     for work in (1, 20):

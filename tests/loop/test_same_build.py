@@ -33,8 +33,10 @@ BUILT["tools/more.sh"] = "true"
 def after(repo, judge_head):
     def compare(files, change, *options):
         repo.commit(files)
-        repo.commit(change)
-        result = judge_head("gpt2/encode", only="output", options=options)
+        repo.write(change)
+        repo.git("add", "-A")
+        repo.git("commit", "--allow-empty", "-m", "change")
+        result = judge_head("gpt2/encode", only="output", options=options, measures=False)
         assert result.status == 0, result.err
         return result
 

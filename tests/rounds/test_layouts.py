@@ -46,5 +46,10 @@ def test_a_real_slowdown_holds_in_every_layout(true):
     assert share("regressed", true, 1.0) >= 0.95
 
 
+def test_a_change_under_the_threshold_is_mostly_cleared_as_it_was_built():
+    rng = random.Random(1)
+    assert sum(verdict(rng, 1.0, 1.012) == ("unchanged", False) for _ in range(RUNS)) >= 0.95 * RUNS
+
+
 def test_a_large_change_needs_no_other_layout():
     assert verdict(random.Random(1), 1.3, 1.0) == ("regressed", False)
