@@ -42,7 +42,10 @@ def test_each_side_goes_first_equally_often(scripted, compare):
     scripted.commit("base", TIMES)
     scripted.commit("head", TIMES)
     assert compare().status == 0
-    assert [side for side, _ in scripted.calls()[-8:]] == ["base", "head", "head", "base"] * 2
+    # Four rounds on one core and four on all, in any order.
+    sides = [side for side, _ in scripted.calls()[-16 if can_pin() else -8 :]]
+    rounds = list(zip(sides[::2], sides[1::2], strict=True))
+    assert rounds.count(("base", "head")) == rounds.count(("head", "base")) == len(rounds) / 2
 
 
 def test_only_the_undecided_benchmark_runs_again(scripted, compare, verdicts):

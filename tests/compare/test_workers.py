@@ -99,7 +99,7 @@ def test_memory_that_neither_side_could_count_is_no_pass_and_says_why(commit_sid
     [
         "kept = b'x' * 400_000_000; time.sleep(1000)",
         "len(kept) < 10 and kept.append(b'x' * 40_000_000); time.sleep(0.05)",
-        "kept = kept or os.fork() or (b'x' * 400_000_000, time.sleep(99)); time.sleep(0.05)",
+        "kept = os.fork() or b'x' * 400_000_000; time.sleep(1000)",
     ],
     ids=["at once", "over short turns", "in a child"],
 )
