@@ -57,20 +57,19 @@ def _out_of_reach(side: Environment) -> set[str]:
         return set(files)
     kinds = re.compile("|".join([_ASIDE, *[_TESTS] * known, *[_BUILT_FROM] * installed]))
     adapter = recipe.adapter and side.plan.path(recipe.adapter)
-    unnamed = {name for name in files if kinds.search(name)} - {adapter}
-    unnamed = {
-        name
-        for name in unnamed
-        if not any(map((side.tree / name).is_relative_to, map(side.path, recipe.data)))
-    }
-    # What a link leads to is read under another name.
-    unnamed -= {name for name in files if files[name].is_link}
+    unnamed = {name for name in files if kinds.search(name) and not _is_given(side, name)} - {adapter}
     reached = {name for name in files.keys() - unnamed if not installed or _is_script(side, name)}
     text = os.fsencode(f"{recipe} {side.plan.command}") + _text_of(side, reached)
     while reached := {name for name in unnamed if _is_named(PurePosixPath(name), text)}:
         unnamed -= reached
         text = _text_of(side, reached)
     return unnamed
+
+
+def _is_given(side: Environment, name: str) -> bool:
+    """As `data`, or as a link, which may stand for a file of any kind."""
+    data = map(side.path, side.plan.recipe.data)
+    return side.plan.files[name].is_link or any(map((side.tree / name).is_relative_to, data))
 
 
 def _is_script(side: Environment, name: str) -> bool:
