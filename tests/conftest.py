@@ -28,12 +28,12 @@ MARKERS = {
         "engines/ loop/test_python compare/test_faults reference/test_adapter reference/test_behaviour "
         "reference/test_compiled reference/test_scaling reference/test_standard reference/test_training "
         "reference/test_components.py::test_precompiled workloads/test_models workloads/test_workloads "
-        "workloads/test_chats.py::test_a_rebuilt",
+        "workloads/test_chats.py::test_a_rebuilt builds/",
     ),
     "slow": (
         BUILDING | {"browser", "background", "server", "host"},
         "engines/ reference/ explain/test_node faults/test_destinations faults/test_output "
-        "faults/test_stored_secrets readers/test_unpaired_verdicts command/test_failing",
+        "faults/test_stored_secrets readers/test_unpaired_verdicts command/test_failing builds/",
     ),
 }
 
