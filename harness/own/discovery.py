@@ -3,7 +3,9 @@
 import os
 import re
 from contextlib import suppress
+from pathlib import Path
 
+from harness.environments.cargo import read_manifest
 from harness.environments.environment import Environment
 from harness.errors import HarnessError, suggestion
 from harness.own import capture, tools
@@ -14,7 +16,6 @@ from harness.settings.config import Command
 from harness.system import children, shell
 
 _CARGO_HASH = re.compile(r"-[0-9a-f]{16}$")
-_LOCKED_CRITERION = re.compile(r'^name = "criterion"\nversion = "(\d+)\.(\d+)', re.M)
 _TOOLS = ("go", "criterion", "divan", "google-benchmark", "pytest-benchmark")
 _RUST_OPTIONS = {"--test-threads": "libtest", "--nresamples": "criterion", "--sample-count": "divan"}
 _HELP_SECONDS = 10.0
@@ -62,13 +63,16 @@ def _rust_tool(launch: Launch, named: str, keeps_results: bool) -> tools.Tool:
         usage = children.run(question, cwd=launch.folder, env=launch.variables, timeout=_HELP_SECONDS)
         named = next((name for option, name in _RUST_OPTIONS.items() if option in usage), "")
     if named == "criterion":
-        locks = (folder / "Cargo.lock" for folder in (launch.folder, *launch.folder.parents))
-        locked = _LOCKED_CRITERION.findall(next((lock.read_text() for lock in locks if lock.is_file()), ""))
-        # A later release takes an earlier one's flags.
-        return tools.Criterion(
-            min((tuple(map(int, found)) for found in locked), default=(1, 0)), keeps_results
-        )
+        return tools.Criterion(_criterion_release(launch.folder), keeps_results)
     return {"libtest": tools.Libtest, "divan": tools.Divan}.get(named, tools.Tool)()
+
+
+def _criterion_release(crate: Path) -> tuple[int, ...]:
+    """The earliest in the nearest lock file, since a later release takes an earlier one's flags."""
+    locks = (folder / "Cargo.lock" for folder in (crate, *crate.parents))
+    locked = next((read_manifest(lock) for lock in locks if lock.is_file()), {}).get("package", ())
+    versions = (each["version"] for each in locked if each["name"] == "criterion")
+    return min((tuple(map(int, version.split(".")[:2])) for version in versions), default=(1, 0))
 
 
 def _shell_tool(command: Command) -> tools.Tool:
